@@ -1,0 +1,24 @@
+"""Bytes to clean prose: formats, archives and boilerplate."""
+
+from chains.reading.decoding import ENCODINGS
+from chains.reading.documents import clean, read_bytes, read_pasted
+from chains.reading.filters import Filters
+from chains.reading.tables import Columns
+from chains.reading.text import Removal, Text, assemble, merge_removals
+from chains.reading.uploads import Member, intake, read
+
+__all__ = [
+    "ENCODINGS",
+    "Columns",
+    "Filters",
+    "Member",
+    "Removal",
+    "Text",
+    "assemble",
+    "clean",
+    "intake",
+    "merge_removals",
+    "read",
+    "read_bytes",
+    "read_pasted",
+]

@@ -1,0 +1,112 @@
+"""Proposing a work's author, title and year from where its file lies and what it is called."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# Folders that are named for their role or their contents, and never for a person.
+_ROLE = re.compile(
+    r"(?:(?:my|new|un|all|the|untitled|primary|secondary|reference|known|questioned|disputed|train(?:ing)?"
+    r"|test(?:ing)?|corpus|corpora|texts?|txt|files?|data|sets?|docs|documents|downloads|desktop|archive"
+    r"|folder|authors|candidates|samples|books|novels|works|essays|letters|poems|plays|stories|uploads?"
+    r"|tmp|temp)[\W_\d]*)*",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"[\s_(\[-]+(1[0-9]{3}|20[0-9]{2})[)\]]?$")
+_NOT_A_NAME = re.compile(
+    r"(?i:(?:the|an|my|chapter|part|vol|volume|page|doc|document|text|file|scan|img|draft|untitled)_)"
+    r"|[^_]+_(?:and|of|in|to|for|from|with)_|[\W\d]+_"
+)
+
+
+class Proposal(NamedTuple):
+    author: str
+    title: str
+    year: int | None
+    from_folder: bool = False
+
+
+def propose(paths: Sequence[str]) -> list[Proposal]:
+    """A proposal for each of the paths of one upload, which are weighed together."""
+    folders = [tuple(path.split("/")[:-1]) for path in paths]
+    stems = [_stem(path) for path in paths]
+    by_folder = defaultdict(list)
+    for folder, stem in zip(folders, stems, strict=True):
+        by_folder[folder].append(stem)
+    depth = _wrapping_depth(list(by_folder))
+    owners = {
+        folder: _owner(folder, depth, held, alone=len(by_folder) == 1) for folder, held in by_folder.items()
+    }
+    return [_proposal(stem, owners[folder]) for folder, stem in zip(folders, stems, strict=True)]
+
+
+def reconcile(proposal: Proposal, author: str, title: str, year: int | None) -> Proposal:
+    """Weigh a proposal against the file's own metadata.
+
+    Names win, since a person chose them and a document's metadata often names its typist, unless the metadata
+    shows that the first part of the name is no author: `federalist_18`, `ENG18652_Carroll`.
+    """
+    named, stated = _words(proposal.author), _words(author)
+    if author and not proposal.from_folder and not named & stated:
+        rest = _words(proposal.title)
+        if not named or named <= _words(title) or (rest and rest <= stated):
+            return Proposal(author, title or proposal.title, proposal.year or year)
+    return Proposal(proposal.author or author, title or proposal.title, proposal.year or year)
+
+
+def natural_order(name: str) -> str:
+    """`Austen, Jane, 1775-1817` as `Jane Austen`."""
+    name = re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\])", "", name)
+    parts = [part.strip() for part in name.split(",") if part.strip() and not re.search(r"\d", part)]
+    return " ".join(parts[1::-1]) if parts else name.strip()
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", name.casefold()))
+
+
+def _stem(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return re.sub(r"(?<=.)\.\w{1,8}$", "", name)
+
+
+def _wrapping_depth(folders: list[tuple[str, ...]]) -> int:
+    """How many levels merely wrap the rest. A stray file beside the wrapper does not change that."""
+    depth = 0
+    while len({folder[depth] for folder in folders if len(folder) > depth}) == 1 and any(
+        len(folder) > depth + 1 for folder in folders
+    ):
+        depth += 1
+    return depth
+
+
+def _owner(folder: tuple[str, ...], depth: int, stems: list[str], alone: bool) -> str:
+    """The author whose folder this is, or nothing where the files' own names should decide."""
+    below = [name for name in folder[depth:] if not _ROLE.fullmatch(name)]
+    if below and not alone:
+        return below[0]
+    named = [author for stem in stems if (author := _split_name(stem)[0])]
+    if len(named) >= 0.8 * len(stems) and (not below or len(set(named)) > 1 or len(stems) == 1):
+        return ""
+    if len(folder) <= depth and not alone:
+        return ""
+    return next(iter(below or [name for name in folder[:depth][-1:] if not _ROLE.fullmatch(name)]), "")
+
+
+def _split_name(stem: str) -> tuple[str, str]:
+    author, _, title = stem.partition(" - " if " - " in stem.partition("_")[0] else "_")
+    if not title.strip() or not re.search(r"[^\W\d]", author) or _NOT_A_NAME.match(stem):
+        return "", stem
+    return author.strip(), title
+
+
+def _proposal(stem: str, owner: str) -> Proposal:
+    year = _YEAR.search(stem)
+    author, title = _split_name(stem)
+    if owner and not _words(author) & _words(owner):
+        title = stem
+    title = (_YEAR.sub("", title) or title).replace("_", " ").strip()
+    if not _words(title):
+        title = stem.replace("_", " ")
+    return Proposal(owner or author, title or stem, int(year[1]) if year else None, bool(owner))
