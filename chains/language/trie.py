@@ -1,0 +1,115 @@
+"""Every n-gram of a corpus, as nodes in flat arrays.
+
+Nodes are numbered by length and then by their tokens. Node 0 is the empty n-gram and a unigram's number is its
+token's. A longer n-gram stores no token: it points to its suffix, which ends in the same one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chains.kernels import kernel
+from chains.language.tokens import START, Ids
+
+Nodes = NDArray[np.int32]
+Probabilities = NDArray[np.float32]
+
+_LANES = 512
+
+
+@dataclass(frozen=True)
+class Trie:
+    levels: tuple[int, ...]
+    """The n-grams of length k are the nodes from `levels[k]` up to `levels[k + 1]`."""
+    suffix: Nodes
+    """The same n-gram without its first token."""
+    first_child: Nodes
+    """A context's continuations are the nodes from `first_child[c]` up to `first_child[c + 1]`."""
+    cumulative: Nodes
+    """A node's count is `cumulative[n + 1] - cumulative[n]`."""
+
+    def __post_init__(self) -> None:
+        freeze(self.suffix, self.first_child, self.cumulative)
+
+    @property
+    def order(self) -> int:
+        return len(self.levels) - 3
+
+    @property
+    def contexts(self) -> int:
+        """How many nodes are short enough to be continued."""
+        return self.levels[-2]
+
+    def level(self, length: int) -> slice:
+        return slice(self.levels[length], self.levels[length + 1])
+
+    def counts(self) -> Nodes:
+        return np.diff(self.cumulative)
+
+    def parents(self) -> Nodes:
+        """Each n-gram without its last token."""
+        children = np.diff(self.first_child)
+        children[0] += 1  # The root stands in as its own parent.
+        return np.repeat(np.arange(self.contexts, dtype=np.int32), children)
+
+    def last_tokens(self) -> Ids:
+        tokens = np.arange(self.levels[-1], dtype=np.int32)
+        for length in range(2, self.order + 2):
+            tokens[self.level(length)] = tokens[self.suffix[self.level(length)]]
+        return tokens
+
+    def truncated(self, order: int) -> "Trie":
+        nodes, contexts = self.levels[order + 2], self.levels[order + 1]
+        return Trie(
+            self.levels[: order + 3],
+            self.suffix[:nodes],
+            self.first_child[: contexts + 1],
+            self.cumulative[: nodes + 1],
+        )
+
+    def match(self, ids: Ids) -> Nodes:
+        """Row k holds the node of the (k + 1)-gram that ends at each token, or -1 if it was never seen."""
+        nodes = np.empty((self.order + 1, len(ids)), np.int32)
+        nodes[0] = ids
+        _match(self.suffix, self.first_child, nodes, np.empty((4, _LANES), np.int32))
+        return nodes
+
+
+def freeze(*arrays: np.ndarray) -> None:
+    """Make fresh arrays read-only like mapped ones, so that one compiled kernel serves both."""
+    for array in arrays:
+        array.flags.writeable = False
+
+
+@kernel
+def _match(suffix: Nodes, first_child: Nodes, nodes: Nodes, lanes: Nodes) -> None:
+    """Search each context's children for the right suffix.
+
+    Many binary searches advance in turn, without branches, so that their waits for memory overlap.
+    """
+    place, low, size, wanted = lanes[0], lanes[1], lanes[2], lanes[3]
+    tokens = nodes[0]
+    for length in range(1, len(nodes)):
+        shorter, longer = nodes[length - 1], nodes[length]
+        longer[:] = -1
+        for block in range(1, len(tokens), len(place)):
+            active = 0
+            for i in range(block, min(block + len(place), len(tokens))):
+                context = max(shorter[i - 1], 0)
+                place[active], wanted[active], low[active] = i, shorter[i], first_child[context]
+                size[active] = first_child[context + 1] - first_child[context]
+                active += (context > 0) & (shorter[i] >= 0) & (tokens[i] != START) & (size[active] > 0)
+            while active:
+                kept = 0
+                for lane in range(active):
+                    i, key, first, count = place[lane], wanted[lane], low[lane], size[lane]
+                    half = count >> 1
+                    met = suffix[np.uint32(first + half)]
+                    longer[np.uint32(i)] = (first + half + 1) * (met == key) - 1
+                    above = np.int32(met < key)
+                    place[kept], wanted[kept], low[kept] = i, key, first + above * (half + 1)
+                    count = half - above * (1 - (count & 1))
+                    size[kept] = count
+                    kept += (met != key) & (count > 0)
+                active = kept
