@@ -12,9 +12,11 @@ from publius.jobs.models import Job
 from publius.jobs.queue import enqueue
 
 
-def start_job(corpus: Corpus, kind: str, title: str, **arguments: object) -> Job:
+def start_job(corpus: Corpus, kind: str, title: str, url: str = "", /, **arguments: object) -> Job:
     arguments["corpus"] = str(corpus.pk)
-    return enqueue(corpus.owner, kind, title, arguments, subject=corpus.pk, url=corpus.get_absolute_url())
+    return enqueue(
+        corpus.owner, kind, title, arguments, subject=corpus.pk, url=url or corpus.get_absolute_url()
+    )
 
 
 def unsettle(corpus: Corpus) -> None:

@@ -242,6 +242,17 @@ class Finding(models.Model):
     def __str__(self) -> str:
         return self.message
 
+    @property
+    def links(self) -> list[tuple[str, str]]:
+        """The title and address of each text concerned, or of the passage in it."""
+        revisions = [revision for revision in (self.revision, self.other) if revision]
+        if self.spans:
+            return [
+                (one.text.title, one.passage_url(*span))
+                for one, span in zip(revisions, self.spans, strict=True)
+            ]
+        return [(one.text.name, one.text.get_absolute_url()) for one in revisions]
+
 
 @receiver(post_delete, sender=Archive)
 @receiver(post_delete, sender=Original)

@@ -35,11 +35,11 @@ def _dependants(rows: QuerySet[Any], path: tuple[type, ...] = ()) -> Iterator[Qu
             yield dependants
 
 
-def consequences(rows: QuerySet[Any]) -> list[str]:
+def consequences(rows: QuerySet[Any], apart_from: tuple[type, ...] = ()) -> list[str]:
     """What would go with these rows, such as "3 chains"."""
     by_model: dict[Any, list[Q]] = {}
     for dependants in _dependants(rows):
-        if dependants.model is not Revision and hasattr(dependants.model, "owner"):
+        if dependants.model not in (Revision, *apart_from) and hasattr(dependants.model, "owner"):
             by_model.setdefault(dependants.model, []).append(Q(pk__in=dependants.values("pk")))
     counts = {
         model._meta: model._base_manager.filter(reduce(or_, any_of)).count()

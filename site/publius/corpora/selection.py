@@ -19,7 +19,7 @@ class Selection:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Selection":
-        return cls(stored.get("year_from"), stored.get("year_to"), tuple(stored.get("tags", ())))
+        return cls(stored.get("year_from"), stored.get("year_to"), tuple(sorted(stored.get("tags", ()))))
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {"tags": sorted(self.tags)} if self else {}

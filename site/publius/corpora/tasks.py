@@ -1,5 +1,15 @@
 from chains.progress import Progress
-from publius.corpora import archives, changes, cleaning, editing, examples, findings, gutenberg, uploads
+from publius.corpora import (
+    archives,
+    changes,
+    cleaning,
+    editing,
+    examples,
+    findings,
+    gutenberg,
+    splitting,
+    uploads,
+)
 from publius.corpora.models import Corpus, Text
 from publius.jobs.models import Job
 from publius.jobs.registry import handler
@@ -30,6 +40,12 @@ def survey(job: Job, progress: Progress) -> None:
 @handler("corpora.reread", quick=True)
 def reread(job: Job, progress: Progress) -> None:
     cleaning.reread(Text.objects.get(pk=job.arguments["text"]), job.arguments["encoding"])
+
+
+@handler("corpora.split")
+def split(job: Job, progress: Progress) -> None:
+    text = Text.objects.get(pk=job.arguments["text"])
+    splitting.split(text, splitting.parts(text, job.arguments["pattern"], job.arguments["regex"]))
 
 
 @handler("corpora.move")

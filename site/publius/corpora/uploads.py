@@ -47,7 +47,7 @@ def receive(corpus: Corpus, given: Sequence[tuple[str, IO[bytes]]], **options: A
     check_jobs(corpus.owner)
     check_storage(corpus.owner, size)
     upload = _store(corpus, given, options={name: value for name, value in options.items() if value})
-    return _read_later(upload)
+    return read_later(upload)
 
 
 def paste(corpus: Corpus, pasted: str, title: str = "", **options: Any) -> Job:
@@ -72,7 +72,7 @@ def confirm_columns(upload: Upload, text: str, author: str = "", title: str = ""
     upload.options["columns"] = [text, author, title, year]
     upload.state, upload.message = Upload.State.WAITING, ""
     upload.save()
-    return _read_later(upload)
+    return read_later(upload)
 
 
 def _store(corpus: Corpus, given: Sequence[tuple[str, IO[bytes]]], **fields: Any) -> Upload:
@@ -88,7 +88,7 @@ def _store(corpus: Corpus, given: Sequence[tuple[str, IO[bytes]]], **fields: Any
     return upload
 
 
-def _read_later(upload: Upload) -> Job:
+def read_later(upload: Upload) -> Job:
     return start_job(upload.corpus, "corpora.read", f"Read {upload.name}"[:200], upload=str(upload.pk))
 
 

@@ -22,6 +22,7 @@ from publius.corpora.removal import unpinned
 from publius.corpora.revisions import batches
 from publius.corpora.selection import EVERYTHING, Selection, known
 from publius.training.models import Chain, Recipe, Source
+from publius.training.wording import describe
 
 AnySettings = Settings | Mapping[str, Any] | None
 GRACE = timedelta(days=1)
@@ -38,6 +39,10 @@ class Wish(NamedTuple):
     def of(cls, row: Chain | Recipe) -> "Wish":
         assert row.author
         return cls(row.author, Settings(**row.settings), Selection.from_dict(row.selection))
+
+    @property
+    def description(self) -> str:
+        return describe(self.settings) + (f"; {self.selection.describe()}" if self.selection else "")
 
 
 def visible_chains(user: Any, edit: bool = False) -> QuerySet[Chain]:
@@ -58,11 +63,18 @@ def as_settings(given: AnySettings) -> Settings:
 def chain_for(author: Author, settings: AnySettings = None, selection: Selection = EVERYTHING) -> Chain:
     chain = chains_for([author], settings, selection).get(author.pk)
     if chain is None:
-        wanted = (
-            f"{selection.describe()}. Widen the choice." if selection else "text to learn from. Add some."
-        )
-        raise InputError(f"{author.name} has no {wanted}")
+        raise _no_text(author, selection)
     return chain
+
+
+def require_text(author: Author, selection: Selection) -> None:
+    if not _plan([Wish(author, selection=selection)]):
+        raise _no_text(author, selection)
+
+
+def _no_text(author: Author, selection: Selection) -> InputError:
+    wanted = f"{selection.describe()}. Widen the choice." if selection else "text to learn from. Add some."
+    return InputError(f"{author.name} has no {wanted}")
 
 
 def chains_for(
