@@ -1,6 +1,6 @@
 """ZIP archives, and the formats that are ZIP archives inside. Nothing is ever unpacked to disk."""
 
-import lzma
+import io
 import unicodedata
 import zipfile
 import zlib
@@ -8,22 +8,12 @@ from typing import IO
 
 from chains import limits
 from chains.errors import InputError
+from chains.reading.bounds import check_markup, check_size
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
-
-
-def megabytes(size: int) -> str:
-    return f"{size / 1e6:,g} MB"
-
-
-def check_size(size: int) -> None:
-    if size > limits.UPLOAD_BYTES:
-        raise InputError(
-            f"This is over the limit of {megabytes(limits.UPLOAD_BYTES)} for one file; split it."
-        )
 
 
 def safe_name(path: str) -> str:
@@ -40,7 +30,14 @@ def is_junk(name: str) -> bool:
 
 def open_archive(file: IO[bytes]) -> zipfile.ZipFile:
     try:
+        # zipfile builds the whole directory on opening, so its size is checked first. Folders and the twins
+        # that macOS adds are entries too, hence the generous allowance for each file.
+        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+        if end and end[zipfile._ECD_SIZE] > 1000 * max(limits.UPLOAD_FILES, 1000):  # type: ignore[attr-defined]
+            raise InputError(f"This is over the limit of {limits.UPLOAD_FILES:,} files; add them in parts.")
         return zipfile.ZipFile(file)
+    except InputError:
+        raise
     except DAMAGE:
         raise InputError("This file is damaged or cut off; save or download it again.") from None
 
@@ -69,3 +66,22 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
             return file.read(member.file_size + 1)
     except DAMAGE:
         raise InputError("This is damaged inside its archive; make or download the archive again.") from None
+
+
+class Container:
+    """An EPUB or an office document, whose parts count together against the limit on markup."""
+
+    def __init__(self, data: bytes) -> None:
+        self._archive = open_archive(io.BytesIO(data))
+        self.parts = {member_name(member): member for member in self._archive.infolist()}
+        self._size = self._tags = 0
+
+    def read(self, name: str) -> bytes:
+        if name not in self.parts:
+            raise InputError("A part of this file is missing; save or download it again.")
+        self._size += self.parts[name].file_size
+        check_markup(self._size)
+        data = unpack(self._archive, self.parts[name])
+        self._tags += data.count(b"<")
+        check_markup(self._size, self._tags)
+        return data

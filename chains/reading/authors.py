@@ -18,6 +18,12 @@ _NOT_A_NAME = re.compile(
     r"(?i:(?:the|an|my|chapter|part|vol|volume|page|doc|document|text|file|scan|img|draft|untitled)_)"
     r"|[^_]+_(?:and|of|in|to|for|from|with)_|[\W\d]+_"
 )
+# What programs write when no one has given a name.
+_PLACEHOLDER = re.compile(
+    r"(microsoft office |windows )?user|admin(istrator)?|owner|unknown|author|python-docx|untitled.*|word document"
+    r"|microsoft word - .*|.*\.(docx?|pdf|rtf|txt|dvi|indd|qxd)",
+    re.IGNORECASE,
+)
 
 
 class Proposal(NamedTuple):
@@ -60,6 +66,16 @@ def natural_order(name: str) -> str:
     name = re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\])", "", name)
     parts = [part.strip() for part in name.split(",") if part.strip() and not re.search(r"\d", part)]
     return " ".join(parts[1::-1]) if parts else name.strip()
+
+
+def stated(value: str) -> str:
+    """A field of metadata, unless it is a program's default."""
+    return "" if _PLACEHOLDER.fullmatch(value.strip()) else value.strip()
+
+
+def year_in(date: str) -> int | None:
+    found = re.search(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)", date)
+    return int(found[1]) if found else None
 
 
 def _words(name: str) -> set[str]:

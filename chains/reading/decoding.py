@@ -1,5 +1,6 @@
 """Bytes to characters."""
 
+import io
 import unicodedata
 
 from chains.errors import InputError
@@ -27,6 +28,12 @@ ENCODINGS = {
     "cp950": "Traditional Chinese (Big5)",
     "cp949": "Korean (EUC-KR)",
 }
+_PLAIN = {
+    **dict.fromkeys("\0\x1a\xad\ufeff", ""),
+    **dict.fromkeys("\v\x85\u2028", "\n"),
+    "\u2029": "\n\n",
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -46,7 +53,11 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
 
 def normalize(content: str) -> str:
-    """NFC, with every kind of line end as a line feed."""
+    """NFC, with every kind of line end as a line feed, and without what only a typesetter sees."""
     if "\r" in content:
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
+        content = content.replace("\r\r\n", "\n") if "\r\r" in content[:2000] else content
+        content = io.IncrementalNewlineDecoder(None, translate=True).decode(content, final=True)
+    for character, plain in _PLAIN.items():
+        if character in content:
+            content = content.replace(character, plain)
     return unicodedata.normalize("NFC", content)

@@ -14,11 +14,11 @@ from typing import IO, NamedTuple
 from chains import limits
 from chains.errors import InputError
 from chains.progress import Progress, silent
-from chains.reading import archives
+from chains.reading import archives, bounds
 from chains.reading.authors import Proposal, propose
-from chains.reading.documents import is_table, read_document
+from chains.reading.documents import read_document
 from chains.reading.filters import Filters
-from chains.reading.tables import Columns
+from chains.reading.tables import Columns, is_table
 from chains.reading.text import Text
 from chains.threads import cores
 
@@ -141,7 +141,7 @@ def _member(
 ) -> Member:
     if isinstance(data, InputError):
         return Member(name, b"", error=str(data))
-    table = is_table(name) and not raw
+    table = is_table(name)
     try:
         return Member(
             name, data, tuple(read_document(name, data, proposal, encoding, columns, raw)), "", table
@@ -158,7 +158,7 @@ def _list(files: list[tuple[str, str, Source]], stack: ExitStack) -> list[_Entry
     for name, place, source in files:
         try:
             size = _size(source)
-            archives.check_size(size)
+            bounds.check_size(size)
             if name.lower().endswith(".zip"):
                 file = stack.enter_context(_open(source))
                 entries += _archive_entries(file, name, place, alone=len(files) == 1)
@@ -169,10 +169,10 @@ def _list(files: list[tuple[str, str, Source]], stack: ExitStack) -> list[_Entry
             entries.append(_Entry(name, place, 0, partial(_refuse, error)))
         _check_count(len(entries))
     if uploaded > limits.UPLOAD_BYTES:
-        limit = archives.megabytes(limits.UPLOAD_BYTES)
+        limit = bounds.megabytes(limits.UPLOAD_BYTES)
         raise InputError(f"These files are over the limit of {limit} at once; add them in parts.")
     if sum(entry.size for entry in entries) > limits.UNPACKED_BYTES:
-        limit = archives.megabytes(limits.UNPACKED_BYTES)
+        limit = bounds.megabytes(limits.UNPACKED_BYTES)
         raise InputError(f"Unpacked, this is over the limit of {limit}; add it in parts.")
     if not entries:
         raise InputError("There are no files here to read; give files, a folder of them or a ZIP archive.")

@@ -1,0 +1,1 @@
+"""Each format to its characters, its metadata and the spans that it marks as not prose."""
