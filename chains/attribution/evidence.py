@@ -1,0 +1,44 @@
+"""Each candidate's score, shared out among the tokens and the views."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chains import threads
+from chains.attribution.judging import place_of
+from chains.attribution.questioned import Questioned
+from chains.attribution.scoring import share_out
+from chains.attribution.standard import relative
+from chains.attribution.tokens import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Evidence:
+    starts: Ints
+    ends: Ints
+    views: tuple[str, ...]
+    candidates: tuple[str, ...]
+    shares: Floats
+    """By view, token and candidate. They add up to the candidate's score. A quoted token's are zero."""
+
+
+def gather(text: Questioned, candidates: Sequence[str] | None) -> Evidence:
+    fit = text.fit
+    names = fit.candidates if candidates is None else tuple(candidates)
+    chosen = [place_of(name, fit.candidates) for name in names]
+    means, factors = fit.standard.at(text.tokens)
+    shares = np.zeros((len(fit.views), len(text.counted), len(names)), np.float32)
+    tokens = np.flatnonzero(text.counted)
+
+    def fill(view: int) -> None:
+        for start, stop in text.windows.tolist():
+            raw = relative(share_out(text.text, view, start, stop, fit.tables[view]), 0)
+            # What any author's text would score is taken evenly from the window's tokens.
+            raw -= means[:, view, None] / max(1, stop - start)
+            shares[view, tokens[start:stop]] = (raw * factors[:, None]).sum(axis=0)[:, chosen] / len(
+                text.windows
+            )
+
+    threads.spread(fill, range(len(fit.views)))
+    return Evidence(text.starts, text.ends, fit.views, names, shares)

@@ -1,0 +1,122 @@
+"""One view's weights for each transition and candidate, stored sparsely, and the sums over a text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chains.attribution.tokens import Floats, Hashes, Ints
+from chains.kernels import kernel
+
+LEARNED, CHAIN = range(2)
+"""The two kinds of weight that a transition has."""
+
+
+@dataclass(frozen=True)
+class Transitions:
+    """The transitions of the known texts. Each is numbered by the place of its hash in `keys`."""
+
+    keys: Hashes
+    directory: Ints
+    """Where the keys with each value of the leading bits begin."""
+
+    @classmethod
+    def of(cls, keys: Hashes) -> "Transitions":
+        bits = max(1, len(keys).bit_length() - 1)
+        directory = np.append(0, np.cumsum(np.bincount(keys >> (32 - bits), minlength=1 << bits)))
+        return cls(read_only(keys), read_only(directory.astype(np.int32)))
+
+    def number(self, hashes: Hashes) -> Ints:
+        """-1 for a transition that no known text has."""
+        return _look_up(hashes, self.keys, self.directory, 33 - len(self.directory).bit_length())
+
+
+@dataclass(frozen=True)
+class Table:
+    """A transition's learned weights are `rarity` times a sum of `rows`.
+
+    A common transition has one row of its own. A rare one lists the chunks it occurs in, whose rows are the
+    ridge's dual coefficients, and so takes no more room than it did in the texts. Chain weights are listed
+    only for the authors who use the transition; for the others they are zero.
+    """
+
+    transitions: Transitions
+    rarity: Floats
+    row_bounds: Ints
+    row_numbers: Ints
+    rows: Floats
+    user_bounds: Ints
+    users: NDArray[np.int32]
+    chain_weights: Floats
+
+    def add(self, numbers: Ints, slots: Ints, scales: Floats, sums: Floats) -> None:
+        """Add the weights of transition `numbers[i]`, times `scales[kind, i]`, to `sums[kind, slots[i]]`."""
+        _add_learned(
+            numbers,
+            slots,
+            scales[LEARNED],
+            self.rarity,
+            self.row_bounds,
+            self.row_numbers,
+            self.rows,
+            sums[LEARNED],
+        )
+        _add_chain(
+            numbers, slots, scales[CHAIN], self.user_bounds, self.users, self.chain_weights, sums[CHAIN]
+        )
+
+
+def scales(distinct: NDArray[np.integer]) -> Floats:
+    """For each kind of weight, what one transition counts for in a window with so many distinct ones."""
+    distinct = np.maximum(distinct, 1)
+    return np.array([distinct**-0.5, 1 / distinct], np.float32)
+
+
+def read_only(array: NDArray) -> NDArray:
+    """Arrays from a file are read-only; making fresh ones so too spares compiling each kernel twice."""
+    array.flags.writeable = False
+    return array
+
+
+@kernel
+def _look_up(hashes: Hashes, keys: Hashes, directory: Ints, shift: int) -> Ints:
+    numbers = np.empty(len(hashes), np.int32)
+    for i in range(len(hashes)):
+        bucket = hashes[i] >> shift
+        numbers[i] = -1
+        for place in range(directory[bucket], directory[bucket + 1]):
+            if keys[place] == hashes[i]:
+                numbers[i] = place
+    return numbers
+
+
+@kernel
+def _add_learned(
+    numbers: Ints,
+    slots: Ints,
+    scales: Floats,
+    rarity: Floats,
+    bounds: Ints,
+    row_numbers: Ints,
+    rows: Floats,
+    sums: Floats,
+) -> None:
+    for i in range(len(numbers)):
+        number, slot = numbers[i], np.uint32(slots[i])
+        if number >= 0:
+            scale = scales[i] * rarity[number]
+            for entry in range(bounds[number], bounds[number + 1]):
+                row = np.uint32(row_numbers[entry])
+                for candidate in range(rows.shape[1]):
+                    sums[slot, candidate] += scale * rows[row, candidate]
+
+
+@kernel
+def _add_chain(
+    numbers: Ints, slots: Ints, scales: Floats, bounds: Ints, users: Ints, weights: Floats, sums: Floats
+) -> None:
+    for i in range(len(numbers)):
+        number, slot, scale = numbers[i], np.uint32(slots[i]), scales[i]
+        if number >= 0:
+            for entry in range(np.uint32(bounds[number]), np.uint32(bounds[number + 1])):
+                sums[slot, np.uint32(users[entry])] += scale * weights[entry]
