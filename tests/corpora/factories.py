@@ -1,6 +1,16 @@
+import io
+import json
+import zipfile
+
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import resolve, reverse
+
 from chains.reading import Text
 from publius.corpora.adding import Entry, add_texts
 from publius.corpora.editing import create_corpus
+from publius.corpora.examples import VOICES
+from publius.corpora.models import Corpus
 
 
 def make_corpus(owner, authors, questioned=(), name="Test corpus"):
@@ -19,3 +29,32 @@ def make_corpus(owner, authors, questioned=(), name="Test corpus"):
     corpus.settled_version = corpus.version
     corpus.save()
     return corpus
+
+
+def voice(name):
+    """The works of one of the example's voices, by a word of its name."""
+    return [path.read_text(encoding="utf-8") for path in sorted(VOICES.glob(f"*{name}*/*.txt"))]
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def upload(client, files, corpus=None, **fields):
+    """Send files as the page's script does. Returns the corpus that they went to."""
+    sent = [
+        SimpleUploadedFile("file", data.encode() if isinstance(data, str) else data)
+        for data in files.values()
+    ]
+    address = reverse("corpora:upload", args=[corpus.pk] if corpus else [])
+    response = client.post(address, {"files": sent, "paths": json.dumps(list(files)), **fields})
+    assert response.status_code == 302
+    return Corpus.objects.get(pk=resolve(response.url).kwargs["pk"])
+
+
+def stored_files():
+    return sorted(path.parts[-3] for path in settings.MEDIA_ROOT.rglob("*") if path.is_file())

@@ -1,6 +1,7 @@
 """Storing texts that have been read, many at a time."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -79,6 +80,7 @@ def _draft(corpus: Corpus, entry: Entry) -> Text:
         corpus_id=corpus.pk,
         original_id=entry.original and entry.original.pk,
         name=read.name,
+        sort_name=re.sub(r"\d+", lambda number: number[0].zfill(8), read.name.casefold()),
         title=tidy(read.title) or tidy(read.name),
         year=read.year,
         tags=list(entry.tags),

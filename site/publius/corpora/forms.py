@@ -21,7 +21,7 @@ class YearField(forms.IntegerField):
 
 
 class ListField(forms.CharField):
-    """Items apart by commas or line breaks."""
+    """Items separated by commas or line breaks."""
 
     def __init__(self, separators: str = ",;\n，、", max_length: int = 1_000, **options: Any) -> None:
         self.separators = separators
@@ -38,7 +38,7 @@ class ListField(forms.CharField):
 class SelectionForm(forms.Form):
     year_from = YearField(label="From year")
     year_to = YearField(label="Up to year")
-    tags = ListField(label="With the tags", help_text="Apart by commas. A work must have them all.")
+    tags = ListField(label="With the tags", help_text="Separated by commas. A work must have them all.")
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("year_from"), self.cleaned_data.get("year_to")
@@ -51,7 +51,7 @@ class SelectionForm(forms.Form):
 
 class OverruleForm(forms.Form):
     author = NameField("authors", required=False, help_text="Leave it empty to go by folders and file names.")
-    tags = ListField(help_text="Apart by commas.")
+    tags = ListField(help_text="Separated by commas.")
     questioned = forms.BooleanField(required=False, label="The authorship is in question")
 
 
@@ -111,7 +111,7 @@ class CorpusForm(forms.Form):
         ",;\n，、",
         max_length=200_000,
         label="Leave out these words",
-        help_text="Apart by commas or on lines of their own. Names of people and places are the usual choice.",
+        help_text="Separated by commas or line breaks. Names of people and places are the usual choice.",
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
 
@@ -120,7 +120,7 @@ class TextForm(forms.Form):
     title = NameField()
     author = NameField("authors", required=False)
     year = YearField()
-    tags = ListField(help_text="Apart by commas.")
+    tags = ListField(help_text="Separated by commas.")
     questioned = forms.BooleanField(
         required=False,
         label="The authorship is in question",

@@ -41,7 +41,7 @@ def import_books(corpus: Corpus, numbers: Sequence[int], progress: Progress = si
 
     source = mirror()
     held = set(corpus.originals.values_list("name", flat=True))
-    with Intake(corpus, {}) as intake:
+    with Intake(corpus) as intake:
         for done, number in enumerate(numbers):
             name = file_name(number)
             if name in held:

@@ -114,6 +114,7 @@ class Text(Owned):
     author = models.ForeignKey(Author, models.SET_NULL, null=True, blank=True, related_name="texts")
     original = models.ForeignKey(Original, models.SET_NULL, null=True, blank=True, related_name="texts")
     name = models.TextField()
+    sort_name = models.TextField()  # with its numbers padded, so that paper 2 comes before paper 10
     title = models.CharField(max_length=NAME_LENGTH)
     year = models.IntegerField(null=True, blank=True)
     tags = models.JSONField(default=list, blank=True)
@@ -130,7 +131,7 @@ class Text(Owned):
     filters_digest = models.CharField(max_length=64, blank=True)
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = ["sort_name", "id"]
 
     def __str__(self) -> str:
         return self.title

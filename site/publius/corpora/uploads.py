@@ -104,9 +104,14 @@ class Intake:
     A file that the corpus already holds is passed over, so an interrupted job can simply run again.
     """
 
-    def __init__(self, corpus: Corpus, options: dict[str, Any]) -> None:
-        self.corpus, self.options = corpus, options
-        self.held = set(corpus.texts.values_list("name", "original__digest"))
+    def __init__(self, corpus: Corpus, upload: Upload | None = None) -> None:
+        self.corpus, self.options = corpus, upload.options if upload else {}
+        # The members of a lone ZIP are named without it, though its name says as much as a folder's.
+        self.within = upload.name if upload and upload.name.lower().endswith(".zip") else ""
+        held = corpus.texts.values_list("name", "original__digest", "created")
+        self.held = {(name, digest) for name, digest, _ in held}
+        # What an earlier attempt at the same upload stored is no fault of the user's.
+        self.own = {digest for _, digest, created in held if upload and created >= upload.created}
         self.entries: list[Entry] = []
         self.characters = 0
         self.authorless: list[Text] = []
@@ -119,18 +124,20 @@ class Intake:
         try:
             self.flush()
         finally:
-            settle_later(self.corpus)
+            if Corpus.objects.filter(pk=self.corpus.pk).exists():
+                settle_later(self.corpus)
 
     def take(self, name: str, data: bytes, texts: Sequence["reading.Text"], is_table: bool = False) -> None:
         original = new_original(self.corpus, name, data)
         texts = [text for text in texts if (text.name, original.digest) not in self.held]
-        if not texts:
+        if not texts and original.digest not in self.own:
             refuse(self.corpus, name, "It is already in this corpus.")
         overruled = {key: self.options[key] for key in ("author", "title", "year") if key in self.options}
+        folder = PurePosixPath(self.within, name).parent.stem.casefold()
         for text in texts:
             self.held.add((text.name, original.digest))
             text = dataclasses.replace(text, **overruled)
-            doubtful = "author" not in overruled and text.author.casefold() in DOUBTFUL_NAMES
+            doubtful = "author" not in overruled and bool({folder, text.author.casefold()} & DOUBTFUL_NAMES)
             questioned = doubtful or self.options.get("questioned", False)
             if doubtful or (questioned and "author" not in overruled):
                 text = dataclasses.replace(text, author="")
@@ -164,7 +171,7 @@ class Intake:
 
 def read_upload(upload: Upload, progress: Progress = silent) -> None:
     corpus = upload.corpus
-    with Intake(corpus, upload.options) as intake:
+    with Intake(corpus, upload) as intake:
         documents = []
         for name, opener in _openers(files.local_path(upload.file_name), upload.contents):
             if PurePosixPath(name).suffix.lower() != archives.SUFFIX:

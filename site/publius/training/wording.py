@@ -2,7 +2,7 @@
 
 from chains.language.settings import Settings
 
-UNITS = {"word": "Words and punctuation", "char": "Characters", "spaced": "Tokens already apart by spaces"}
+UNITS = {"word": "Words and punctuation", "char": "Characters", "spaced": "Tokens separated by spaces"}
 SPLITS = {"sentence": "Sentences", "line": "Lines", "text": "Whole texts"}
 SMOOTHINGS = {
     "kneser-ney": "Kneser-Ney",

@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                 ),
                 ("created", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("name", models.TextField()),
+                ("sort_name", models.TextField()),
                 ("title", models.CharField(max_length=200)),
                 ("year", models.IntegerField(blank=True, null=True)),
                 ("tags", models.JSONField(blank=True, default=list)),
@@ -36,7 +37,7 @@ class Migration(migrations.Migration):
                 ("filters_digest", models.CharField(blank=True, max_length=64)),
             ],
             options={
-                "ordering": ["name", "id"],
+                "ordering": ["sort_name", "id"],
             },
         ),
         migrations.CreateModel(

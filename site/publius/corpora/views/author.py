@@ -37,7 +37,7 @@ def author(request: HttpRequest, pk: UUID) -> HttpResponse:
         author=author,
         totals=known(corpus, [author]).aggregate(works=Count("*"), words=Sum("revision__words", default=0)),
         page=page_of(
-            request, author.texts.select_related("revision", "author").order_by("year", "name", "id")
+            request, author.texts.select_related("revision", "author").order_by("year", "sort_name", "id")
         ),
         chains=[
             (wish, wishes.get(wish), chains.get(wish)) for wish in dict.fromkeys([Wish(author), *wishes])

@@ -61,7 +61,7 @@ def texts(request: HttpRequest, pk: UUID) -> HttpResponse:
         with errors_in(form):
             return _apply(request, corpus, _ticked(request, matching), form)
     page = page_of(
-        request, matching.select_related("author", "revision").order_by("author__name", "name", "id")
+        request, matching.select_related("author", "revision").order_by("author__name", "sort_name", "id")
     )
     ticked = request.POST.getlist("texts")
     return corpus_page(
