@@ -30,7 +30,7 @@ class Proposal(NamedTuple):
     author: str
     title: str
     year: int | None
-    from_folder: bool = False
+    certain: bool = False  # one folder of several, or a column of a table
 
 
 def propose(paths: Sequence[str]) -> list[Proposal]:
@@ -44,21 +44,23 @@ def propose(paths: Sequence[str]) -> list[Proposal]:
     owners = {
         folder: _owner(folder, depth, held, alone=len(by_folder) == 1) for folder, held in by_folder.items()
     }
-    return [_proposal(stem, owners[folder]) for folder, stem in zip(folders, stems, strict=True)]
+    certain = len(set(owners.values())) > 1
+    return [_proposal(stem, owners[folder], certain) for folder, stem in zip(folders, stems, strict=True)]
 
 
-def reconcile(proposal: Proposal, author: str, title: str, year: int | None) -> Proposal:
-    """Weigh a proposal against the file's own metadata.
+def reconcile(proposal: Proposal, stated: Proposal) -> Proposal:
+    """Weigh a proposal against what the file states, which is `certain` if it comes from a publisher.
 
-    Names win, since a person chose them and a document's metadata often names its typist, unless the metadata
-    shows that the first part of the name is no author: `federalist_18`, `ENG18652_Carroll`.
+    Names win, since a person chose them and a word processor's metadata often names the typist, unless the
+    metadata shows that the name is no author's: `federalist_18`, `ENG18652_Carroll`.
     """
-    named, stated = _words(proposal.author), _words(author)
-    if author and not proposal.from_folder and not named & stated:
+    named, credited = _words(proposal.author), _words(stated.author)
+    author = proposal.author or stated.author
+    if credited and not proposal.certain and not named & credited:
         rest = _words(proposal.title)
-        if not named or named <= _words(title) or (rest and rest <= stated):
-            return Proposal(author, title or proposal.title, proposal.year or year)
-    return Proposal(proposal.author or author, title or proposal.title, proposal.year or year)
+        if stated.certain or named <= _words(stated.title) or (rest and rest <= credited):
+            author = stated.author
+    return Proposal(author, stated.title or proposal.title, proposal.year or stated.year)
 
 
 def natural_order(name: str) -> str:
@@ -103,7 +105,10 @@ def _owner(folder: tuple[str, ...], depth: int, stems: list[str], alone: bool) -
     if below and not alone:
         return below[0]
     named = [author for stem in stems if (author := _split_name(stem)[0])]
-    if len(named) >= 0.8 * len(stems) and (not below or len(set(named)) > 1 or len(stems) == 1):
+    # In `Dickens/oliver_twist` and `Dickens/bleak_house`, the underscores only stand for spaces.
+    titles = below and below[0][0].isupper() and len(set(named)) == len(named) and "".join(named).islower()
+    several = len(set(named)) > 1 or len(stems) == 1
+    if len(named) >= 0.8 * len(stems) and (not below or (several and not titles)):
         return ""
     if len(folder) <= depth and not alone:
         return ""
@@ -117,7 +122,7 @@ def _split_name(stem: str) -> tuple[str, str]:
     return author.strip(), title
 
 
-def _proposal(stem: str, owner: str) -> Proposal:
+def _proposal(stem: str, owner: str, certain: bool) -> Proposal:
     year = _YEAR.search(stem)
     author, title = _split_name(stem)
     if owner and not _words(author) & _words(owner):
@@ -125,4 +130,4 @@ def _proposal(stem: str, owner: str) -> Proposal:
     title = (_YEAR.sub("", title) or title).replace("_", " ").strip()
     if not _words(title):
         title = stem.replace("_", " ")
-    return Proposal(owner or author, title or stem, int(year[1]) if year else None, bool(owner))
+    return Proposal(owner or author, title or stem, int(year[1]) if year else None, certain and bool(owner))

@@ -8,6 +8,7 @@ from chains.reading.archives import Container
 from chains.reading.authors import Proposal, propose, reconcile, year_in
 from chains.reading.bounds import check_size, megabytes
 from chains.reading.cleaning import find_removals
+from chains.reading.cleaning.gutenberg import HEADER
 from chains.reading.decoding import decode, normalize
 from chains.reading.tables import Columns, choose_columns, is_table, read_table
 from chains.reading.text import Extraction, Removal, Text, assemble, merge_removals
@@ -145,8 +146,11 @@ def _cleaned(name: str, extraction: Extraction, kind: str, proposal: Proposal, r
     prose = extraction.content if raw else assemble(extraction.content, removed)
     if extraction.author or extraction.title or extraction.year:
         author, title = (normalize(field)[:200] for field in (extraction.author, extraction.title))
-        proposal = reconcile(proposal, author, title, extraction.year)
+        published = kind in ("epub", "tei", "text") or any(span.reason == HEADER for span in removed)
+        proposal = reconcile(proposal, Proposal(author, title, extraction.year, published))
     author, title, year, _ = proposal
+    if year and f"#{year}]" in extraction.content[:3000]:
+        year = None  # the number of a Project Gutenberg ebook
     return Text(name, prose, author, title, year, extraction.content, removed, kind, extraction.encoding)
 
 

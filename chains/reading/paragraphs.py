@@ -76,11 +76,11 @@ def _part_wrapped(block: str, width: int) -> str:
     """With no blank lines to go by, a paragraph ends where a sentence does and the next word had room."""
     lines = block.split("\n")
     room = 0.9 * width
-    for index, line in enumerate(lines[:-1]):
-        if len(line) < room:
-            following = lines[index + 1]
-            fits = len(line) + following.find(" ") + 1 < room
-            if fits and not following[0].islower() and (ends_sentence(line) or line.isupper()):
+    for index in [index for index, line in enumerate(lines[:-1]) if len(line) < room]:
+        line, following = lines[index], lines[index + 1]
+        if len(line) + following.find(" ") + 1 < room and not following[0].islower():
+            heads_prose = len(line) < room / 2 and len(following) >= room
+            if ends_sentence(line) or line.isupper() or heads_prose:
                 lines[index] += "\n"
     return "\n".join(lines)
 
@@ -89,13 +89,14 @@ def _join_wrapped(blocks: list[str], width: int) -> str:
     """Join paragraphs, but close the blank lines of double spacing, which fall in mid-sentence."""
     pieces = []
     double_spaced = False
+    least, most = int(0.75 * width), int(1.25 * width)
     for block, following in pairwise(blocks):
-        if 0.75 * width <= len(block) <= 1.25 * width and "\n" not in block:
+        if least <= len(block) <= most and "\n" not in block:
             runs_on = block[-1].islower() or block[-1] in ",;"
             double_spaced = (
                 following[0].islower()
                 or (double_spaced and not ends_sentence(block))
-                or (runs_on and "\n" not in following and len(following) >= 0.75 * width)
+                or (runs_on and "\n" not in following and len(following) >= least)
             )
         else:
             double_spaced = False

@@ -3,7 +3,6 @@
 import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from chains import limits
@@ -21,6 +20,8 @@ _PERSON = r"[^\W\d_a-z][\w.'’-]*(?: (?:de |van |von )?[^\W\d_a-z][\w.'’-]*){
 _PEOPLE = rf"{_PERSON}(?:,? (?i:and|or|with|&) {_PERSON}|, {_PERSON}){{0,3}}"
 _BYLINE = re.compile(rf"(?i:(?:written )?by:?|author:) +({_PEOPLE})")
 _BARE_NAME = re.compile(_PEOPLE)
+_SALUTATION = re.compile(r"\s*(.{1,80}?)[:,.]?(?=\n\n)")
+_SIGNATURE = re.compile(r"\n\n([A-Z][A-Z ]{2,30})\.?\s*\Z")
 _HEAD_LINES = 12
 
 
@@ -70,7 +71,8 @@ def split_works(text: Text, pattern: str | None = None, *, regex: bool = False) 
     for removed, head, byline in zip(removals, heads, bylines, strict=True):
         if byline:
             removed.append(Removal(head[0].end(), byline[1], "Heading and byline"))
-    _mark_formulas(pieces, removals)
+    _mark_salutations(pieces, removals)
+    _mark_signatures(pieces, removals)
     parts = [("Before the first heading", text.author, text.prose[: headings[0]], list[Removal]())]
     for piece, head, byline, removed in zip(pieces, heads, bylines, removals, strict=True):
         parts.append((head[0][0], byline[0] if byline else text.author, piece, removed))
@@ -186,23 +188,21 @@ def _cased(people: str) -> str:
     return " ".join(word.lower() if word in ("And", "Or", "With") else word for word in words)
 
 
-def _mark_formulas(pieces: list[str], removals: list[list[Removal]]) -> None:
-    """Mark the salutation and the signature that most works share, and the notes below the signature."""
-    for find, reason in ((_salutation, "Salutation"), (_signatures, "Signature and notes")):
-        found = [list(find(piece, removed[-1].end)) for piece, removed in zip(pieces, removals, strict=True)]
-        counts = Counter(key for spans in found for key in {key for key, _, _ in spans})
-        for spans, removed in zip(found, removals, strict=True):
-            shared = [span for span in spans if counts[span[0]] >= max(3, len(pieces) / 2)]
-            removed += [Removal(start, end, reason) for _, start, end in shared[-1:]]
+def _mark_salutations(pieces: list[str], removals: list[list[Removal]]) -> None:
+    """An opening line that most of the works share is a formula, and no one's style."""
+    lines = [_SALUTATION.match(piece, cut[-1].end) for piece, cut in zip(pieces, removals, strict=True)]
+    counts = Counter(line[1] for line in lines if line)
+    for line, removed in zip(lines, removals, strict=True):
+        if line and counts[line[1]] >= max(3, len(pieces) / 2):
+            removed.append(Removal(*line.span(), "Salutation"))
 
 
-def _salutation(piece: str, start: int) -> Iterator[tuple[str, int, int]]:
-    if line := re.compile(r"\s*(.{1,80}?)[:,.]?(?=\n\n)").match(piece, start):
-        yield line[1].casefold(), start, line.end()
-
-
-def _signatures(piece: str, start: int) -> Iterator[tuple[str, int, int]]:
-    for line in re.compile(r"\n\n([A-Z][A-Z ]{2,30})\.?(?=\s*\Z|\n\n\W?(?:\d|[A-Z]{1,2}\d))").finditer(
-        piece, start
-    ):
-        yield line[1], line.start(), len(piece)
+def _mark_signatures(pieces: list[str], removals: list[list[Removal]]) -> None:
+    """A name in capitals that closes many of the works ends the others too: only notes come after it."""
+    endings = Counter(found[1] for piece in pieces if (found := _SIGNATURE.search(piece[-50:])))
+    for name, count in endings.most_common(1):
+        if count >= max(3, len(pieces) / 4):
+            signature = re.compile(rf"(?<=[.!?\"”\d\n])\s{name}\b")
+            for piece, removed in zip(pieces, removals, strict=True):
+                if found := signature.search(piece, len(piece) // 2):
+                    removed.append(Removal(found.start(), len(piece), "Signature and notes"))

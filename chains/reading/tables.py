@@ -12,6 +12,7 @@ from chains.reading.formats.rows import Rows, delimited_rows, json_rows, workboo
 _JSON = (".jsonl", ".ndjson", ".json")
 _SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", *_JSON)
 _TITLE_ROWS = 30
+_MOST_COLUMNS = 1000
 # The usual names of each column, likeliest first.
 _NAMES = {
     "text": "text fulltext texts content body prose message tweet passage excerpt speech quote utterance dialogue "
@@ -157,6 +158,8 @@ def _distinct(header: list[str]) -> list[str]:
 
 def choose_columns(table: Table, given: Columns) -> Columns:
     """Guess whatever is not `given`: by a column's name first, and then by what it holds."""
+    if len(table.header) > _MOST_COLUMNS:
+        raise InputError(f"This table has over {_MOST_COLUMNS:,} columns; keep only the ones that matter.")
     sample = table._replace(rows=table.rows[:: max(1, len(table.rows) // 200)])
     cells = {name: sample.column(name) for name in table.header}
     lengths = {name: sum(len(cell) for cell in held if not _is_number(cell)) for name, held in cells.items()}

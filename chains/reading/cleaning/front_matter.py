@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from chains.reading.paragraphs import ends_sentence
@@ -21,7 +22,7 @@ _DIVISION = (
 )
 _FIRST = "(?:the )?(?:1|one|first|premier|I)"
 _OPENING = re.compile(
-    rf"[\W_]*(?:(?:{_DIVISION})\.? {_FIRST}\b.*|(?:.{{1,40}} No\.? )?(?:1|I)[\W_]*|(?:1|I)\. .*"
+    rf"[\W_]*(?:(?:{_DIVISION})\.? {_FIRST}\b.*|(?:.{{1,40}} No\.? )?(?:1|I)[\W_]*|(?:1|I)(?:\. |--|—|: ).*"
     rf"|(?:the )?(?:first|erste[rs]) (?:{_DIVISION}|th?eil|buch)\b.*"
     r"|(?:author['’]s )?(?:preface|prologue|introduction|foreword|prelude|vorrede|vorwort|préface)\b.{0,40})",
     re.IGNORECASE,
@@ -29,17 +30,17 @@ _OPENING = re.compile(
 _ENTRY = re.compile(rf"(?:(?i:{_DIVISION})\b|[\dIVXLC]+(?:[.:)]|  |$| [A-Z]{{2}})).*|.*(?:[. ]{{2}}|\t)\d+")
 _BYLINE = re.compile(
     r"[\W_]*(?:(?:[Ww]ritten|[Tt]ranslated|[Ee]dited|[Ii]llustrated) )?(?:[Bb]y|BY|[Vv]on|VON|[Pp]ar)[_:]*"
-    r"(?: +(?:the author of .*|(?:(?:[\"“]?[A-ZÀ-Þ][\w.'’\"”-]*|and|de|van|von),? *)++)(?:, \d{4})?)?[_.]*"
+    r"(?: +(?:the author of .*|(?:(?:[\"“]?[A-ZÀ-Þ][\w.'’\"”-]*|and|&|de|van|von),? *)++)(?:, \d{4})?)?[_.]*"
 )
+_RIGHTS = re.compile(r"\W*(?:copyright\W+(?:c\W+)?\d{4}|©|all rights reserved|isbn[ :-]+\d).*", re.IGNORECASE)
 _IMPRINT = re.compile(
-    r"\W*(?:copyright\b.*\d{4}|©|all rights reserved|isbn[ :-]|first (?:published|edition)|published by|printed (?:in|by)"
-    r"|(?:the )?author of\b).*",
+    r"\W*(?:(?:first (?:published|edition)|published by|printed (?:in|by)|(?:the )?author of)\b.*|\d{4}\W*)",
     re.IGNORECASE,
 )
 _MINOR_WORDS = frozenset(
     "a an and as at by de der des die for from für in la le of on or the to und von with".split()
 )
-_CLOSING = re.compile(r"\n[ \t_*]*(?:THE END|The End|FINIS|Finis|ENDE|FIN)[._* ]*\s*\Z")
+_CLOSING = re.compile(r"\n[ \t_*]*(?:THE END|The End|FINIS|Finis|ENDE|FIN|\*)[._* ]*\s*\Z")
 _BRACKETED = re.compile(
     r"\[(?:(?P<picture>Illustration|Picture:|Frontispiece)|(?P<page>(?:Pg|Page) ?\d+(?=\]))|Footnote|Sidenote|Transcriber)"
     r"(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,3000}+\]"
@@ -59,7 +60,7 @@ def front_matter(content: str, start: int, stop: int, names: list[str], publishe
     hinted = any(hint in head for hint in _CONTENTS_HINTS)
     if not hinted and not _is_display(head[:400].lstrip().partition("\n")[0]):
         return []
-    lines = list(_lines(head, start))
+    lines = list(islice(_lines(head, start), None if hinted else 400))
     removed = []
     index = 0
     while index < len(lines):
@@ -70,8 +71,7 @@ def front_matter(content: str, start: int, stop: int, names: list[str], publishe
                 del lines[index:end]
                 continue
         index += 1
-    opens = bool(removed) and all(_is_display(line.words) for line in lines if line.start < removed[0].start)
-    contents_at = removed[0].start if opens else -1
+    contents_at = removed[0].start if removed else -1
     count = _title_page(lines, names, published, contents_at, book=stop - start > _BOOK_LENGTH)
     return removed + list(_spans(lines[:count], removed))
 
@@ -115,13 +115,13 @@ def _is_display(line: str) -> bool:
     """Whether a line is set like a title and not like a sentence."""
     if line.isupper():
         return len(line) < 300
-    words = re.findall(r"[^\W\d_][\w'’]*", line[:120])
-    lower = sum(word[0].islower() and word not in _MINOR_WORDS for word in words)
-    if len(line) > 110 or any(stop in line for stop in "。।؟"):
+    if len(line) > 110 or "。" in line or "।" in line or "؟" in line:
         return False
+    words = re.findall(r"[^\W\d_][\w'’]+", line[:120])
+    lower = sum(word[0].islower() and word not in _MINOR_WORDS for word in words)
     if words and line.lower() == line.upper():
         return len(line) < 25
-    return lower < (1 if ends_sentence(line) and line[-1] != ":" else 3) or bool(_IMPRINT.match(line))
+    return lower < (1 if ends_sentence(line) and line[-1] != ":" else 3) or bool(_RIGHTS.match(line))
 
 
 def _key(line: str) -> list[str]:
@@ -159,9 +159,9 @@ def _headings_start(lines: list[_Line], first: int, prose: int) -> int:
     """Of the lines before the prose, the last few are its own headings."""
     near = range(prose - 1, max(first + 1, prose - 9), -1)
     keys = [key for line in lines[first : first + 2] if (key := _key(line.words))]
-    for index in near:
-        if _OPENING.fullmatch(lines[index].words) or _key(lines[index].words) in keys:
-            return _first_opening(lines, index, first + 2)
+    openings = [index for index in near if _OPENING.fullmatch(lines[index].words)]
+    if found := openings or [index for index in near if _key(lines[index].words) in keys]:
+        return _first_opening(lines, found[0], first + 2)
     widest = max(near, key=lambda index: lines[index].gap, default=prose)
     if lines[widest].gap > lines[prose].gap:
         return widest
@@ -177,17 +177,16 @@ def _first_opening(lines: list[_Line], index: int, floor: int) -> int:
 
 def _title_page(lines: list[_Line], names: list[str], published: bool, contents_at: int, book: bool) -> int:
     """How many of the lines are the title page."""
-    keys = [key for name in names if (key := _key(name))]
     display = next((index for index, line in enumerate(lines) if not _is_display(line.words)), len(lines))
     if display == len(lines):
         return 0  # a list, or all capitals: there is no prose to tell a title from
-    signed = 0
-    for index, line in enumerate(lines[: min(display, 40)]):
-        if _OPENING.fullmatch(line.words):
-            break
-        byline = _BYLINE.fullmatch(line.words)
-        if byline or line.start < contents_at or _IMPRINT.match(line.words) or _key(line.words) in keys:
-            signed = min(display, index + (2 if byline and len(_key(line.words)) == 1 else 1))
+    if display and not lines[display].gap and lines[display].words[0].islower():
+        display -= 1  # the first line of a wrapped sentence
+    signed = _last_sign(lines[: min(display, 40)], names, book or published)
+    before = [line.words for line in lines if line.start < contents_at]
+    if not any(map(_OPENING.fullmatch, before)):
+        sentences = sum(len(words) for words in before if not _is_display(words))
+        signed = max(signed, len(before)) if sentences <= book * _LONGEST_EPIGRAPH else signed
     if not (signed or published or book):
         return 0
     allowance = _LONGEST_EPIGRAPH if book and (signed or published) else 0
@@ -197,6 +196,24 @@ def _title_page(lines: list[_Line], names: list[str], published: bool, contents_
         allowance -= 0 if _is_display(lines[index].words) else len(lines[index].words)
         if allowance < 0:
             break
+    return signed
+
+
+def _last_sign(lines: list[_Line], names: list[str], book: bool) -> int:
+    """How many lines run to the last that shows a title page: a byline, the title or an imprint."""
+    keys = [key for name in names if (key := _key(name))]
+    signed = 0
+    for count, line in enumerate(lines, 1):
+        if _OPENING.fullmatch(line.words):
+            break
+        if _BYLINE.fullmatch(line.words):
+            signed = min(len(lines), count + (len(_key(line.words)) == 1))
+        elif (
+            _RIGHTS.match(line.words)
+            or _key(line.words) in keys
+            or (book and signed and _IMPRINT.fullmatch(line.words))
+        ):
+            signed = count
     return signed
 
 

@@ -24,13 +24,13 @@ _SMALL_PRINT = re.compile(r"^ ?\*+ ?START\*+THE SMALL PRINT", _FLAGS)
 _MENTION = re.compile(r"Proje[ck]t\s+Gutenberg|\be-?texts?\b|gutenberg\.(?:org|net)|pgdp\.net", re.IGNORECASE)
 _CREDIT = re.compile(
     r"\W{0,5}(?:(?:This \w+ (?:was |has been )?)?(?:produced|prepared|transcribed|scanned|typed|digiti[sz]ed|proofread)"
-    r" (?:by|from|and)\b|Transcriber['’]?s? notes?\b|Credits:|HTML version by|Edition \d+, \()",
+    r" (?:by|from|and)\b|Transcriber['’]?s? notes?\b|Credits:|Note:\s*$|(?:Note: )?Images of the original|HTML version by|Edition \d+, \()",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"^ *(Title|Author|Release date|Language|Character set encoding|Edition): *(.*)", _FLAGS)
 _BY = re.compile(rf"{_NAME}(?:'s)? (?:E-?text|E-?book),? (?:of )?([^\n*]{{1,120}}?),? by ([^\n*]+)", _FLAGS)
 _PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
-_NUMBER_LINE = re.compile(r"^.{0,30}\[E-?(?:text|book) #\d+\] *$", _FLAGS)
+_SERIES = re.compile(rf"{_NAME}(?:'s)?\s+E-?(?:text|book)|\[E-?text #\d+\]", re.IGNORECASE)
 
 
 def clean_gutenberg(extraction: Extraction) -> tuple[int, int]:
@@ -46,10 +46,7 @@ def clean_gutenberg(extraction: Extraction) -> tuple[int, int]:
     for start, end in bodies:
         extraction.removed.append(Removal(reached, start, LICENCE if reached else HEADER))
         extraction.removed += _credits(content, start, end)
-        for pattern in (_BANNER, _NUMBER_LINE):
-            extraction.removed += [
-                Removal(*line.span(), HEADER) for line in pattern.finditer(content, start, end)
-            ]
+        extraction.removed += _banners(content, start, end)
         reached = end
     extraction.removed.append(Removal(reached, len(content), LICENCE))
     _describe(extraction, content[: bodies[0][0]])
@@ -59,7 +56,7 @@ def clean_gutenberg(extraction: Extraction) -> tuple[int, int]:
 def _bodies(content: str) -> Iterator[tuple[int, int]]:
     """What lies between each header and its footer. Some files are several books end to end."""
     start = 0
-    for footer in _FOOTER.finditer(content):
+    for footer in _footers(content):
         body = _header_end(content, start, footer.start())
         if body > start or not start:
             yield body, footer.start()
@@ -70,6 +67,29 @@ def _bodies(content: str) -> Iterator[tuple[int, int]]:
         yield body, small_print.start() if small_print else len(content)
     elif marker := _START.search(content, start):
         yield marker.end(), len(content)
+
+
+def _places(content: str, *words: str) -> list[int]:
+    """Where the words are: far quicker to find than a pattern, which is then tried only near them."""
+    return sorted(found.start() for word in words for found in re.finditer(word, content))
+
+
+def _footers(content: str) -> Iterator[re.Match[str]]:
+    reached = 0
+    for place in _places(content, "utenberg", "UTENBERG", "FULL LICENSE"):
+        if footer := _FOOTER.search(content, max(reached, place - 120), place + 60):
+            yield footer
+            reached = footer.end()
+
+
+def _banners(content: str, start: int, end: int) -> Iterator[Removal]:
+    """The short paragraphs with which a collection introduces each of its etexts."""
+    for place in _places(content, "utenberg", "Etext #"):
+        if start < place < end and _SERIES.search(content, max(start, place - 20), min(end, place + 30)):
+            first = content.rfind("\n\n", max(start, place - 400), place)
+            last = content.find("\n\n", place, min(end, place + 400))
+            if first >= 0 and last >= 0:
+                yield Removal(first + 2, last, HEADER)
 
 
 def _header_end(content: str, start: int, stop: int) -> int:
@@ -110,4 +130,4 @@ def _describe(extraction: Extraction, header: str) -> None:
 
 def is_cut_off(content: str) -> bool:
     """Whether a book has the line that starts it but none that ends it."""
-    return bool(_START.search(content, 0, _REACH)) and not _FOOTER.search(content)
+    return bool(_START.search(content, 0, _REACH)) and not any(_footers(content))

@@ -15,7 +15,7 @@ from chains.reading import bounds
 
 Rows = list[list[str]]
 _SEPARATORS = "\t,;|"
-_MOST_COLUMNS = 1000
+_MOST_COLUMNS = 16_384
 
 
 def delimited_rows(source: str, is_header: Callable[[list[str]], bool]) -> Rows:
