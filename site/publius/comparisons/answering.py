@@ -92,7 +92,7 @@ def _judge(comparison: Comparison) -> "Verdict":
 def _record(comparison: Comparison, verdict: "Verdict", progress: Progress = silent) -> None:
     fitted = fits.open_fit(comparison.fit)
     names = [standing.name for standing in verdict.candidates]
-    results: dict[str, Any] = {"outcome": verdict.verdict or NO_ONE[verdict.reason]}
+    results: dict[str, Any] = {"outcome": NO_ONE.get(verdict.reason, verdict.best)}
     if suspect := comparison.suspect:
         found = fitted.verify(
             comparison.prose, suspect, name=comparison.name, left_out=tuple(comparison.left_out)
@@ -130,8 +130,9 @@ def _record(comparison: Comparison, verdict: "Verdict", progress: Progress = sil
 
 def _outcome(found: "Verification") -> str:
     if found.favours == "neither":
-        return "Favours neither"
-    return f"Favours {found.suspect if found.favours == 'suspect' else found.favours}: {found.strength}"
+        return "No support either way"
+    favoured = found.suspect if found.favours == "suspect" else found.favours
+    return f"{found.strength.capitalize()} support for {favoured}"
 
 
 def _update(comparison: Comparison, **fields: Any) -> None:

@@ -1,12 +1,34 @@
 """A saved comparison's figures, arranged and explained. Nothing here computes a result."""
 
 import math
+import re
+from collections.abc import Container
 from typing import Any
+
+from django.utils.text import get_text_list
 
 from publius.comparisons.models import Comparison, Likelihoods
 
 _SURE = 0.99
+_TALLIED = 5
 _MORE_TEXT = 1.5
+
+
+def is_moot(comparison: Comparison) -> bool:
+    """Whether the text says nothing of its author, so that the probabilities are only the priors."""
+    from chains.attribution.questioned import FEWEST_WORDS
+
+    return comparison.verdict["reason"] == "unlike" or comparison.verdict["words"] < FEWEST_WORDS
+
+
+def notices(comparison: Comparison, name_works: bool) -> list[str]:
+    """The name of a known work is its owner's business, so a share link goes without."""
+    found = comparison.verification or comparison.verdict
+    names = {*found["left_out"], *(quote["work"] for quote in found["quoted"])}
+    if name_works or not names:
+        return list(found["notices"])
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return [re.sub(rf"(?<!\w)(?:{any_name})(?!\w)", "a known work", notice) for notice in found["notices"]]
 
 
 def standings(comparison: Comparison, plain: Likelihoods) -> list[dict[str, Any]]:
@@ -47,11 +69,13 @@ def disagreement(comparison: Comparison, plain: Likelihoods) -> list[str]:
     """Sentences on why the plain chains and the verdict differ. Empty when they do not."""
     verdict, winner = comparison.verdict, plain.scores[0]
     name, best = winner["name"], verdict["best"]
-    if winner["impossible"] or comparison.suspect:
+    if winner["impossible"] or is_moot(comparison):
         return []
     if name != best:
         return _other_winner(comparison, plain)
-    if not verdict["verdict"]:
+    if comparison.suspect:
+        return []
+    if comparison.outcome != best:
         return [
             f"The plain chains put {name} first, but one of them has to come first, whoever wrote the text. "
             "The verdict also asks whether the lead is as large as true authors had in the self-test."
@@ -82,7 +106,7 @@ def _other_winner(comparison: Comparison, plain: Likelihoods) -> list[str]:
     if ratio > _MORE_TEXT:
         sentences.append(
             f"{name} has {ratio:,.1f} times as much known text, and a chain that has read more is less "
-            "surprised by anyone's writing."
+            "surprised by anyone’s writing."
         )
     if comparison.verdict["quoted"]:
         sentences.append("The chains count the quoted stretches, and the verdict does not.")
@@ -100,6 +124,19 @@ def odds(log10_ratio: float) -> str:
     size = 10 ** abs(log10_ratio)
     figure = f"{size:.2g}" if size < 10 else f"{round(size, 1 - math.floor(abs(log10_ratio))):,.0f}"
     return f"{figure} to 1" if log10_ratio >= 0 else f"1 to {figure}"
+
+
+def tally(outcomes: list[tuple[str, int]], candidates: Container[str]) -> str:
+    """A sentence on a table's outcomes, given commonest first with their counts."""
+    clauses = [
+        f"{count:,} {'goes' if count == 1 else 'go'} to {outcome}"
+        if outcome in candidates
+        else f"{count:,} {'is' if count == 1 else 'are'} “{outcome[0].lower()}{outcome[1:]}”"
+        for outcome, count in outcomes[:_TALLIED]
+    ]
+    if rest := sum(count for _, count in outcomes[_TALLIED:]):
+        clauses.append(f"{rest:,} {'has another result' if rest == 1 else 'have other results'}")
+    return get_text_list(clauses, "and") if clauses else ""  # type: ignore[arg-type]
 
 
 def legend(comparison: Comparison, plain: Likelihoods | None = None) -> list[dict[str, Any]]:

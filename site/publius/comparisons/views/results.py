@@ -40,10 +40,10 @@ def shared(request: HttpRequest, comparison: Comparison) -> HttpResponse:
         raise Http404
     if wants_part(request):
         return render(request, "comparisons/part.html", text_context(request, comparison))
-    return render(request, "comparisons/shared.html", _verdict_context(request, comparison))
+    return render(request, "comparisons/shared.html", _verdict_context(request, comparison, is_shared=True))
 
 
-def _verdict_context(request: HttpRequest, comparison: Comparison) -> dict[str, Any]:
+def _verdict_context(request: HttpRequest, comparison: Comparison, is_shared: bool = False) -> dict[str, Any]:
     from chains.attribution import Verdict
 
     plain = likelihoods.look_up(comparison)
@@ -53,6 +53,9 @@ def _verdict_context(request: HttpRequest, comparison: Comparison) -> dict[str, 
     return text_context(request, comparison) | {
         "comparison": comparison,
         "verdict": Verdict.from_dict(comparison.verdict),
+        "is_shared": is_shared,
+        "is_moot": presenting.is_moot(comparison),
+        "notices": presenting.notices(comparison, name_works=not is_shared),
         "verification": comparison.verification,
         "odds": None if comparison.log10_ratio is None else presenting.odds(comparison.log10_ratio),
         "leading": rows[:_LEADING],

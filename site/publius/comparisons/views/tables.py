@@ -17,7 +17,6 @@ from publius.paging import page_of
 _VERDICTS = [("outcome", "Verdict"), ("best", "Likeliest candidate"), ("probability", "Probability")]
 _VERIFICATIONS = [("outcome", "The evidence"), ("log10_ratio", "Likelihood ratio")]
 _NUMERIC = {"words", "probability", "log10_ratio"}
-_TALLIED = 6
 
 
 @require_safe
@@ -49,14 +48,12 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
         for row in page
     ]
     outcomes = batch.comparisons.exclude(outcome="").values_list("outcome").annotate(count=Count("pk"))
-    tally = list(outcomes.order_by("-count", "outcome"))
     context = {
         "batch": batch,
         "columns": columns,
         "page": page,
         "rows": rows,
-        "tally": tally[:_TALLIED],
-        "untallied": sum(count for _, count in tally[_TALLIED:]),
+        "tally": presenting.tally(list(outcomes.order_by("-count", "outcome")), batch.fit.candidates),
         "outdated": is_outdated(batch),
     }
     return render(request, "comparisons/batch.html", context)
@@ -66,4 +63,4 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
 def csv(request: HttpRequest, pk: UUID, batch: bool = False) -> HttpResponseBase:
     inquiry = get_batch(request.user, pk) if batch else get_comparison(request.user, pk)
     # The byte-order mark is what makes Excel read the file as UTF-8.
-    return download("\ufeff" + to_csv(inquiry), f"{inquiry.title}.csv", "text/csv")
+    return download("\ufeff" + to_csv(inquiry), f"{inquiry.title.removesuffix('.zip')}.csv", "text/csv")

@@ -11,6 +11,15 @@
     if (who) target.title = `Favours ${document.querySelector(`[data-who="${who}"]`).value} ${STRENGTHS[level]}`;
   });
 
+  // Someone who brings a text of their own does not also mean those that the link had ticked.
+  const chosen = new Set();
+  function untickSuggested({ target }) {
+    chosen.add(target);
+    if (!target.matches(".ask [name=pasted], .ask [name=files]") || !location.search) return;
+    for (const box of target.form.querySelectorAll("[name=texts], [name=all_questioned]")) box.checked &&= chosen.has(box);
+  }
+  for (const type of ["input", "change"]) document.addEventListener(type, untickSuggested); // a drop fires only the second
+
   document.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-tick]")) return;
     for (const box of target.form.querySelectorAll("[name=candidates]")) box.checked = target.dataset.tick === "all";
