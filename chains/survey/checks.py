@@ -10,7 +10,6 @@ from chains.progress import Progress, silent
 from chains.survey.language import odd_ones
 from chains.survey.overlap import overlaps
 from chains.survey.words import Words, words_of
-from chains.threads import stream
 
 DUPLICATE_SHARE = 0.8
 PASSAGE_WORDS = 30
@@ -41,7 +40,7 @@ class Finding:
 def survey(works: Sequence[Work], progress: Progress = silent) -> list[Finding]:
     """Everything about these works that could mislead a chain or a comparison."""
     texts = []
-    for words in stream(words_of, [work.prose for work in works]):
+    for words in words_of([work.prose for work in works]):
         texts.append(words)
         progress("Checking the texts", 0.7 * len(texts) / len(works))
     return [*_repeats(works, texts), *_languages(works, texts), *_shortages(works, texts)]

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chains.threads import spread
-
 COMMON_WORDS = 30
 LEAST_WORDS = 80
 ODD_SHARE = 0.3  # of what the median text has
@@ -25,8 +23,8 @@ def odd_ones(texts: Sequence[np.ndarray]) -> list[int]:
     }
     if len(samples) < 3:
         return []
-    common = _commonest(np.concatenate(spread(_commonest, samples.values())))
-    shares = {index: np.isin(words, common).mean() for index, words in samples.items()}
+    common = _commonest(np.concatenate([_commonest(words) for words in samples.values()]))
+    shares = {index: (words[:, None] == common).sum() / len(words) for index, words in samples.items()}
     usual = np.median(list(shares.values()))
     return [index for index, share in shares.items() if share < ODD_SHARE * usual]
 

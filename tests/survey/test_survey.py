@@ -29,7 +29,7 @@ def test_a_sound_corpus_has_no_findings():
 
 
 def test_words_are_counted_without_punctuation():
-    assert count_words("“Don't,” said Mr. Lee--twice. 今天") == 7
+    assert count_words(["“Don't,” said Mr. Lee--twice.", "", "今天"]) == [5, 0, 2]
 
 
 def test_a_duplicate_is_found_whatever_its_wrapping_and_case():

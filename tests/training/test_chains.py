@@ -4,9 +4,12 @@ from django.urls import reverse
 
 import chains
 from chains.errors import InputError
+from publius.comparisons.models import Fit
 from publius.corpora import cleaning, editing
 from publius.corpora.changes import changed
 from publius.corpora.models import Revision
+from publius.corpora.removal import consequences
+from publius.corpora.revisions import proses
 from publius.corpora.selection import Selection
 from publius.jobs.queue import cancel_for
 from publius.training.cache import open_chain
@@ -115,6 +118,22 @@ def test_what_nothing_pins_is_cleared_away(corpus, ann, work):
     work()
     assert not Chain.objects.filter(pk=old.pk).exists()
     assert not Revision.objects.filter(pk=revision).exists()
+
+
+def test_what_a_result_pins_outlives_a_change_but_not_a_deletion(corpus, ann, work):
+    old, text = chain_for(ann), ann.texts.get(title="Ann 1")
+    result = Fit.objects.create(owner=corpus.owner, corpus=corpus, candidates={})
+    result.chains.add(old)
+    cleaning.trim(text, "It slept.", "these")
+    work()
+    assert proses(old.revision_ids())[0] == "The cat sat down. It slept."
+    assert open_chain(old).probability("slept", ["It"]) > open_chain(chain_for(ann)).probability(
+        "slept", ["It"]
+    )
+    doomed = ann.texts.filter(pk=text.pk)
+    assert sorted(consequences(doomed)) == ["1 attribution fit", "2 chains"]
+    editing.delete_texts(corpus, doomed)
+    assert not Fit.objects.exists()
 
 
 def test_a_failed_chain_does_not_stop_the_others(sign_in, run_jobs):

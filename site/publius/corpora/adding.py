@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from django.db import transaction
 
-from chains.threads import spread
 from publius import files
 from publius.accounts.quotas import check_storage
 from publius.corpora import revisions
 from publius.corpora.authors import authors_named, tidy
 from publius.corpora.changes import unsettle
-from publius.corpora.models import Corpus, Extraction, Original, Text
+from publius.corpora.models import Corpus, Extraction, Original, Revision, Text
 
 if TYPE_CHECKING:
     from chains import reading
@@ -50,10 +49,13 @@ def add_texts(corpus: Corpus, entries: Sequence[Entry]) -> list[Text]:
     """Store all of the entries or none. The caller has the corpus settled afterwards."""
     if not entries:
         return []
-    texts = spread(lambda entry: _draft(corpus, entry), entries)
+    texts = [_draft(corpus, entry) for entry in entries]
+    for text, edited in zip(texts, revisions.drafts(texts, [one.text.prose for one in entries]), strict=True):
+        text.edited, text.revision = edited, revisions.draft_filtered(corpus, text, edited)
     originals = {one.original: one.data for one in entries if one.original and one.original._state.adding}
     drafts = [revision for text in texts for revision in {text.edited, text.revision}]
-    check_storage(corpus.owner, sum(row.stored_bytes for row in [*originals, *texts, *drafts]))  # type: ignore[attr-defined]
+    rows: list[Original | Text | Revision] = [*originals, *texts, *drafts]
+    check_storage(corpus.owner, sum(row.stored_bytes for row in rows))
     try:
         for original, data in originals.items():
             if original.inline is None:
@@ -75,10 +77,10 @@ def add_texts(corpus: Corpus, entries: Sequence[Entry]) -> list[Text]:
 
 def _draft(corpus: Corpus, entry: Entry) -> Text:
     read = entry.text
-    text = Text(
+    return Text(
         owner_id=corpus.owner_id,
         corpus_id=corpus.pk,
-        original_id=entry.original and entry.original.pk,
+        original_id=entry.original.pk if entry.original else None,
         name=read.name,
         sort_name=re.sub(r"\d+", lambda number: number[0].zfill(8), read.name.casefold()),
         title=tidy(read.title) or tidy(read.name),
@@ -91,9 +93,6 @@ def _draft(corpus: Corpus, entry: Entry) -> Text:
         stored_bytes=len((read.extracted or read.prose).encode()),
         filters_digest=corpus.filters_digest,
     )
-    text.edited = revisions.draft(text, read.prose)
-    text.revision = revisions.draft_filtered(corpus, text, text.edited)
-    return text
 
 
 def _extraction(text: Text, entry: Entry) -> Extraction:

@@ -7,7 +7,7 @@ from chains.progress import Progress, silent
 from publius.corpora import revisions
 from publius.corpora.models import Corpus, Text
 from publius.corpora.removal import clear_away
-from publius.corpora.signals import corpus_settled
+from publius.corpora.signals import clearing_away, corpus_settled
 from publius.jobs.models import Job
 from publius.jobs.queue import enqueue
 
@@ -43,6 +43,7 @@ def settle(corpus: Corpus, progress: Progress = silent) -> None:
     Corpus.objects.filter(pk=corpus.pk).update(settled_version=corpus.version)
     corpus.settled_version = corpus.version
     corpus_settled.send(Corpus, corpus=corpus)
+    clearing_away.send(Corpus, corpus=corpus)
     clear_away(corpus)
     start_job(corpus, "corpora.survey", f"Check {corpus.name}")
 
@@ -57,3 +58,4 @@ def _apply_filters(corpus: Corpus, progress: Progress) -> None:
             unedited = Text.objects.select_for_update().filter(pk=text.pk, edited=text.edited)
             if unedited.exists():
                 unedited.update(revision=revisions.stored(filtered), filters_digest=digest)
+        del text.edited.prose  # or the whole corpus would gather in memory

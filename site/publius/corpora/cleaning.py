@@ -150,7 +150,7 @@ def _find(extraction: Extraction, words: str) -> list[tuple[int, int]]:
 
 def _revise(text: Text) -> None:
     corpus, earlier = text.corpus, text.edited_id
-    edited = revisions.draft(text, as_read(text).prose)
+    [edited] = revisions.drafts([text], [as_read(text).prose])
     if not edited.words:
         raise InputError("That would leave no words. To be rid of the text, delete it.")
     filtered = revisions.draft_filtered(corpus, text, edited)

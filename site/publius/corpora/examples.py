@@ -7,10 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from chains.progress import Progress, silent
-from publius.accounts.quotas import check_jobs
-from publius.corpora import gutenberg, splitting
-from publius.corpora.changes import start_job
+from publius.corpora import gutenberg
 from publius.corpora.editing import create_corpus
 from publius.corpora.models import Corpus
 from publius.corpora.uploads import receive
@@ -29,7 +26,7 @@ class Example:
 EXAMPLES = {
     "voices": Example(
         "Three voices",
-        "A ship's captain, a lady of letters and a private detective, all model-written, "
+        "A ship’s captain, a lady of letters and a private detective, all model-written, "
         "and an unsigned note by one of them. Works offline.",
     ),
     "federalist": Example(
@@ -47,22 +44,12 @@ EXAMPLES = {
 @transaction.atomic
 def start_example(owner: Any, key: str) -> Corpus:
     example = EXAMPLES[key]
-    check_jobs(owner)
     corpus = create_corpus(owner, example.name)
     if example.books:
-        start_job(corpus, "corpora.example", f"Fetch {example.name}", example=key)
+        gutenberg.import_later(corpus, example.books, example.heading)
     else:
         paths = sorted(VOICES.glob("*/*.txt"))
         receive(
             corpus, [(path.relative_to(VOICES).as_posix(), io.BytesIO(path.read_bytes())) for path in paths]
         )
     return corpus
-
-
-def fetch_example(corpus: Corpus, key: str, progress: Progress = silent) -> None:
-    example = EXAMPLES[key]
-    gutenberg.import_books(corpus, example.books, progress)
-    if example.heading:
-        names = [gutenberg.file_name(number) for number in example.books]
-        for text in corpus.texts.filter(original__name__in=names, is_part=False):
-            splitting.split(text, splitting.parts(text, example.heading))

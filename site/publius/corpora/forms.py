@@ -169,7 +169,9 @@ class BulkForm(forms.Form):
     author = NameField("authors", required=False)
     year = YearField()
     tags = ListField()
-    to = forms.ModelChoiceField(Corpus.objects.none(), required=False, label="Corpus")
+    to = forms.ModelChoiceField(
+        Corpus.objects.none(), required=False, label="Corpus", empty_label="Choose one"
+    )
 
     def __init__(self, corpus: Corpus, *args: Any) -> None:
         super().__init__(*args)
@@ -192,7 +194,9 @@ class RenameForm(forms.Form):
 
 
 class MergeForm(forms.Form):
-    into = forms.ModelChoiceField(Author.objects.none(), label="Give all their texts to")
+    into = forms.ModelChoiceField(
+        Author.objects.none(), label="Give all their texts to", empty_label="Choose an author"
+    )
 
     def __init__(self, author: Author, *args: Any) -> None:
         super().__init__(*args)

@@ -27,23 +27,27 @@ def mirror() -> "Mirror":
     return Mirror(Path(settings.HOME) / "gutenberg")
 
 
-def import_later(corpus: Corpus, numbers: Sequence[int]) -> Job:
+def import_later(corpus: Corpus, numbers: Sequence[int], heading: str = "") -> Job:
     if not 0 < len(numbers) <= MOST_BOOKS:
         raise InputError(f"Tick between 1 and {MOST_BOOKS} works.")
     check_jobs(corpus.owner)
-    return start_job(corpus, "corpora.gutenberg", "Import from Project Gutenberg", numbers=list(numbers))
+    return start_job(
+        corpus, "corpora.gutenberg", "Import from Project Gutenberg", numbers=list(numbers), heading=heading
+    )
 
 
-def import_books(corpus: Corpus, numbers: Sequence[int], progress: Progress = silent) -> None:
+def import_books(
+    corpus: Corpus, numbers: Sequence[int], progress: Progress = silent, heading: str = ""
+) -> None:
     """Fetch the books one at a time. One that the mirror lacks is listed; no network stops the import."""
     from chains.reading import read_bytes
     from chains.reading.gutenberg_mirror import MirrorUnreachable
 
     source = mirror()
     held = set(corpus.originals.values_list("name", flat=True))
-    with Intake(corpus) as intake:
+    with Intake(corpus, heading=heading) as intake:
         for done, number in enumerate(numbers):
-            name = file_name(number)
+            name = f"pg{number}.txt"
             if name in held:
                 continue
             try:
@@ -58,7 +62,3 @@ def import_books(corpus: Corpus, numbers: Sequence[int], progress: Progress = si
             if book := source.has_catalogue() and source.book(number):
                 text = dataclasses.replace(text, title=book.title, author=book.author or text.author)
             intake.take(name, data, [text])
-
-
-def file_name(number: int) -> str:
-    return f"pg{number}.txt"

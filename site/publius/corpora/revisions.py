@@ -34,32 +34,35 @@ def excerpt(revision_id: UUID, start: int, end: int) -> str:
     return str(Prose.objects.values_list(piece, flat=True).get(pk=revision_id))
 
 
-def draft(text: Text, prose: str) -> Revision:
-    """A revision that is measured but not yet stored, so that measuring holds no lock."""
+def drafts(texts: Sequence[Text], proses: Sequence[str]) -> list[Revision]:
+    """Revisions that are measured but not yet stored, so that measuring holds no lock."""
     from chains.survey.words import count_words
 
-    encoded = prose.encode()
-    revision = Revision(
-        owner_id=text.owner_id,
-        text_id=text.pk,
-        digest=hashlib.sha256(encoded).hexdigest(),
-        words=count_words(prose),
-        characters=len(prose),
-        stored_bytes=len(encoded),
-    )
-    revision.prose = prose
-    return revision
+    revisions = []
+    for text, prose, words in zip(texts, proses, count_words(proses), strict=True):
+        encoded = prose.encode()
+        revision = Revision(
+            owner_id=text.owner_id,
+            text_id=text.pk,
+            digest=hashlib.sha256(encoded).hexdigest(),
+            words=words,
+            characters=len(prose),
+            stored_bytes=len(encoded),
+        )
+        revision.prose = prose
+        revisions.append(revision)
+    return revisions
 
 
 def draft_filtered(corpus: Corpus, text: Text, edited: Revision) -> Revision:
     """The revision that the corpus's filters make of `edited`: itself, if they take nothing out."""
     prose = corpus.filtered(edited.prose)
-    return edited if prose == edited.prose else draft(text, prose)
+    return edited if prose == edited.prose else drafts([text], [prose])[0]
 
 
-def store(drafts: Iterable[Revision]) -> None:
+def store(revisions: Iterable[Revision]) -> None:
     """Store those of the revisions that are new."""
-    new = list({revision.pk: revision for revision in drafts if revision._state.adding}.values())
+    new = list({revision.pk: revision for revision in revisions if revision._state.adding}.values())
     Revision.objects.bulk_create(new)
     Prose.objects.bulk_create([Prose(revision=one, content=one.prose) for one in new], batch_size=200)
 

@@ -1,9 +1,8 @@
 """Splitting one text into the works that it holds."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -12,29 +11,26 @@ from publius.corpora.cleaning import as_read
 from publius.corpora.editing import delete_texts
 from publius.corpora.models import Text
 
-if TYPE_CHECKING:
-    from chains import reading
-
 _SEVERAL_AUTHORS = re.compile(r"\s(or|and|with|&)\s", re.IGNORECASE)
 
 
 def parts(text: Text, pattern: str, regex: bool = False) -> list[Entry]:
-    """The works that a split would make. One whose byline names several people is questioned."""
+    """The works that splitting a stored text would make."""
+    whole = Entry(as_read(text), text.original, tags=tuple(text.tags), questioned=text.questioned)
+    return divide(whole, pattern, regex)
+
+
+def divide(whole: Entry, pattern: str, regex: bool = False) -> list[Entry]:
+    """Cut at each heading. A work whose byline names several people is questioned."""
     from chains.reading import split_works
 
-    whole = as_read(text)
-    return [_entry(text, whole, work) for work in split_works(whole, pattern, regex=regex)]
-
-
-def _entry(text: Text, whole: "reading.Text", work: "reading.Text") -> Entry:
-    doubtful = work.author != whole.author and bool(_SEVERAL_AUTHORS.search(work.author))
-    return Entry(
-        dataclasses.replace(work, author="", title=f"{work.title} ({work.author})") if doubtful else work,
-        text.original,
-        tags=tuple(text.tags),
-        questioned=doubtful or text.questioned,
-        is_part=True,
-    )
+    entries = []
+    for work in split_works(whole.text, pattern, regex=regex):
+        doubtful = work.author != whole.text.author and bool(_SEVERAL_AUTHORS.search(work.author))
+        if doubtful:
+            work = replace(work, author="", title=f"{work.title} ({work.author})")
+        entries.append(replace(whole, text=work, questioned=doubtful or whole.questioned, is_part=True))
+    return entries
 
 
 @transaction.atomic

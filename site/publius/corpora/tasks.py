@@ -4,7 +4,6 @@ from publius.corpora import (
     changes,
     cleaning,
     editing,
-    examples,
     findings,
     gutenberg,
     splitting,
@@ -68,9 +67,4 @@ def catalogue(job: Job, progress: Progress) -> None:
 
 @handler("corpora.gutenberg")
 def import_books(job: Job, progress: Progress) -> None:
-    gutenberg.import_books(_corpus(job), job.arguments["numbers"], progress)
-
-
-@handler("corpora.example")
-def example(job: Job, progress: Progress) -> None:
-    examples.fetch_example(_corpus(job), job.arguments["example"], progress)
+    gutenberg.import_books(_corpus(job), job.arguments["numbers"], progress, job.arguments["heading"])

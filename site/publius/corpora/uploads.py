@@ -22,6 +22,7 @@ from publius.corpora.authors import authors_named
 from publius.corpora.bundle import Slice
 from publius.corpora.changes import settle_later, start_job, unsettle
 from publius.corpora.models import Corpus, Text, Upload
+from publius.corpora.splitting import divide
 from publius.jobs.models import Job
 
 if TYPE_CHECKING:
@@ -104,7 +105,8 @@ class Intake:
     A file that the corpus already holds is passed over, so an interrupted job can simply run again.
     """
 
-    def __init__(self, corpus: Corpus, upload: Upload | None = None) -> None:
+    def __init__(self, corpus: Corpus, upload: Upload | None = None, heading: str = "") -> None:
+        self.heading = heading  # at which to split each text, if any
         self.corpus, self.options = corpus, upload.options if upload else {}
         # The members of a lone ZIP are named without it, though its name says as much as a folder's.
         self.within = upload.name if upload and upload.name.lower().endswith(".zip") else ""
@@ -142,7 +144,8 @@ class Intake:
             if doubtful or (questioned and "author" not in overruled):
                 text = dataclasses.replace(text, author="")
             tags = tuple(self.options.get("tags", ()))
-            self.entries.append(Entry(text, original, data, tags, questioned, is_part=is_table))
+            entry = Entry(text, original, data, tags, questioned, is_part=is_table)
+            self.entries += divide(entry, self.heading) if self.heading else [entry]
             self.characters += len(text.prose)
             if self.characters > _BATCH_CHARACTERS or len(self.entries) >= _BATCH_TEXTS:
                 self.flush()

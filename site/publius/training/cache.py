@@ -2,7 +2,10 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 
 import chains
 from chains.errors import InputError
@@ -26,3 +29,9 @@ def open_chain(chain: Chain) -> "Trained":
 @lru_cache(OPEN_CHAINS)
 def _load(path: Path) -> "Trained":
     return chains.load(path)
+
+
+@receiver(post_delete, sender=Chain)
+def _let_go(**_: Any) -> None:
+    """A mapped file keeps its disk space, and on Windows cannot be deleted."""
+    _load.cache_clear()

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet, Value
+from django.db.models.functions import Cast, Replace
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -98,7 +99,7 @@ def provide(wishes: Sequence[Wish]) -> dict[Wish, Chain]:
         new = {wish: plan for wish, plan in plans.items() if wish not in found}
         Chain.objects.bulk_create(chain for chain, _ in new.values())
         Source.objects.bulk_create(
-            Source(chain_id=chain.pk, revision_id=revision, position=position)
+            Source(chain_id=chain.pk, revision_id=UUID(revision), position=position)
             for chain, revisions in new.values()
             for position, revision in enumerate(revisions)
         )
@@ -130,7 +131,7 @@ def standing_wishes(corpus: Corpus) -> list[Wish]:
 
 
 @transaction.atomic
-def clear_away(corpus: Corpus) -> None:
+def clear_away(corpus: Corpus, **_: Any) -> None:
     """Delete the chains that nothing pins, sparing the standing ones and current ones of the last day."""
     Corpus.objects.select_for_update().get(pk=corpus.pk)
     chains = list(unpinned(corpus.chains.select_related("author")))
@@ -140,23 +141,26 @@ def clear_away(corpus: Corpus) -> None:
         Chain.objects.filter(pk__in=batch).delete()
 
 
-def _plan(wishes: Sequence[Wish]) -> dict[Wish, tuple[Chain, list[UUID]]]:
+def _plan(wishes: Sequence[Wish]) -> dict[Wish, tuple[Chain, list[str]]]:
     """For each wish that has text, an unsaved chain and its revisions in order."""
     from chains.language.chain_file import VERSION
 
     if not wishes:
         return {}
+    # Pages run this over thousands of texts, and making a UUID or a list of each would be most of the cost.
+    keys = [Replace(Cast(field, CharField()), Value("-")) for field in ("author_id", "revision_id")]
+    details = ["year", "tags"] if any(wish.selection for wish in wishes) else []
     works = defaultdict(list)
     texts = known(wishes[0].author.corpus, {wish.author for wish in wishes})
-    for author_id, *work in texts.values_list("author_id", "revision_id", "revision__words", "year", "tags"):
+    for author_id, *work in texts.values_list(*keys, "revision__words", *details):
         works[author_id].append(work)
     plans = {}
     for wish in wishes:
         author, settings, selection = wish.author, asdict(wish.settings), wish.selection.as_dict()
         chosen = {
-            pk: words for pk, words, year, tags in works[author.pk] if wish.selection.admits(year, tags)
+            pk: words for pk, words, *more in works[author.pk.hex] if not more or wish.selection.admits(*more)
         }
-        inputs = [VERSION, settings, selection, [pk.hex for pk in (author.pk, *chosen)]]
+        inputs = [VERSION, settings, selection, [author.pk.hex, *chosen]]
         if chosen:
             chain = Chain(
                 owner_id=author.owner_id,
@@ -172,7 +176,7 @@ def _plan(wishes: Sequence[Wish]) -> dict[Wish, tuple[Chain, list[UUID]]]:
     return plans
 
 
-def _existing(plans: dict[Wish, tuple[Chain, list[UUID]]]) -> dict[Wish, Chain]:
+def _existing(plans: dict[Wish, tuple[Chain, list[str]]]) -> dict[Wish, Chain]:
     planned = [chain for chain, _ in plans.values()]
     rows = Chain.objects.filter(
         corpus__in={one.corpus_id for one in planned}, key__in=[one.key for one in planned]

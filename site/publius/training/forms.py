@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from chains.errors import InputError
-from chains.language.settings import Settings, highest_order
+from chains.language.settings import Settings, default_order, highest_order
 from publius.corpora.forms import SelectionForm
 from publius.training.catalogue import as_settings
 from publius.training.wording import SMOOTHINGS, SPLITS, UNITS
@@ -20,8 +20,11 @@ class ChainForm(SelectionForm):
     order = forms.IntegerField(
         required=False,
         min_value=0,
+        widget=forms.NumberInput(
+            {"placeholder": f"{default_order('word')}, or {default_order('char')} for characters"}
+        ),
         help_text=f"How many earlier tokens the next depends on: up to {highest_order('word')} for words and "
-        f"{highest_order('char')} for characters. Order 2 is a trigram model. Leave it empty for the usual.",
+        f"{highest_order('char')} for characters. Order 2 is a trigram model.",
     )
     smoothing = forms.ChoiceField(
         choices=SMOOTHINGS, help_text="How some probability is saved for what the texts never say."

@@ -52,7 +52,6 @@ def train_later(chains: Iterable[Chain], user: Any) -> list[Job]:
 def retrain(corpus: Corpus, **_: Any) -> None:
     """Receives `corpus_settled`."""
     train_later(catalogue.provide(catalogue.standing_wishes(corpus)).values(), corpus.owner)
-    catalogue.clear_away(corpus)
 
 
 def choose_later(author: Author, selection: Selection, **fixed: Any) -> Job:

@@ -38,14 +38,14 @@ def chain(request: HttpRequest, pk: UUID) -> HttpResponse:
     if chain.settings:
         context["description"] = wording.describe(Settings(**chain.settings))
     if chain.curve:
-        context |= _curve(chain)
+        context |= _curve(chain, chain.curve["bits"])
     if chain.corpus is None:
         context["derived"] = consequences(Chain.objects.filter(pk=pk))
     return render(request, "training/chain.html", context)
 
 
-def _curve(chain: Chain) -> dict[str, Any]:
-    bits, order = chain.curve["bits"], chain.settings["order"]
+def _curve(chain: Chain, bits: dict[str, list[float]]) -> dict[str, Any]:
+    order = chain.settings["order"]
     best = bits[chain.settings["smoothing"]][order]
     traces: list[dict[str, Any]] = [
         {
