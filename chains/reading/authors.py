@@ -20,8 +20,8 @@ _NOT_A_NAME = re.compile(
 )
 # What programs write when no one has given a name.
 _PLACEHOLDER = re.compile(
-    r"(microsoft office |windows )?user|admin(istrator)?|owner|unknown|author|python-docx|untitled.*|word document"
-    r"|microsoft word - .*|.*\.(docx?|pdf|rtf|txt|dvi|indd|qxd)",
+    r"(microsoft office |windows )?user|admin(istrator)?|owner|unknown|author|python-docx|untitled.*"
+    r"|word document|microsoft word - .*|.*\.(docx?|pdf|rtf|txt|dvi|indd|qxd)",
     re.IGNORECASE,
 )
 
@@ -56,16 +56,19 @@ def reconcile(proposal: Proposal, stated: Proposal) -> Proposal:
     """
     named, credited = _words(proposal.author), _words(stated.author)
     author = proposal.author or stated.author
-    if credited and not proposal.certain and not named & credited:
+    if not proposal.certain and not named & credited:
         rest = _words(proposal.title)
-        if stated.certain or named <= _words(stated.title) or (rest and rest <= credited):
+        contradicted = credited and (stated.certain or (rest and rest <= credited))
+        in_title = named <= _words(stated.title.partition(" by ")[0])
+        if contradicted or (in_title and (credited or stated.certain)):
             author = stated.author
     return Proposal(author, stated.title or proposal.title, proposal.year or stated.year)
 
 
 def natural_order(name: str) -> str:
     """`Austen, Jane, 1775-1817` as `Jane Austen`."""
-    name = re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\])", "", name)
+    name = re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\])", "", name[:200])
+    name = re.sub(r"(?<=[a-z]{4})\.(?=,|\s*$)", "", name)
     parts = [part.strip() for part in name.split(",") if part.strip() and not re.search(r"\d", part)]
     return " ".join(parts[1::-1]) if parts else name.strip()
 
@@ -85,7 +88,7 @@ def _words(name: str) -> set[str]:
 
 
 def _stem(path: str) -> str:
-    name = path.rpartition("/")[2]
+    name = path.rpartition("/")[2][-255:]
     return re.sub(r"(?<=.)\.\w{1,8}$", "", name)
 
 

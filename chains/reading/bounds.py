@@ -15,6 +15,7 @@ from chains.errors import InputError
 
 MARKUP_BYTES = limits._limit("MARKUP_BYTES", 100_000_000)
 MARKUP_TAGS = limits._limit("MARKUP_TAGS", 3_000_000)
+TEXT_LINES = limits._limit("TEXT_LINES", 10_000_000)
 TABLE_ROWS = limits._limit("TABLE_ROWS", 500_000)
 PARSER_BYTES = limits._limit("PARSER_BYTES", 1_000_000_000)
 PARSER_SECONDS = limits._limit("PARSER_SECONDS", 120)
@@ -31,6 +32,12 @@ def check_size(size: int) -> None:
         )
 
 
+def check_lines(content: str) -> None:
+    """Cleaning needs memory for each line, however short."""
+    if len(content) > TEXT_LINES and content.count("\n") > TEXT_LINES:
+        raise InputError(f"This is over the limit of {TEXT_LINES:,} lines for one text; split it.")
+
+
 def check_markup(size: int, tags: int = 0) -> None:
     if size > MARKUP_BYTES or tags > MARKUP_TAGS:
         limit = megabytes(MARKUP_BYTES) if size > MARKUP_BYTES else f"{MARKUP_TAGS:,} tags"
@@ -38,7 +45,7 @@ def check_markup(size: int, tags: int = 0) -> None:
 
 
 def isolated(parser: Callable[[bytes], Any], data: bytes) -> Any:
-    """`parser(data)` in a child process, so that a crash or a bomb costs one file. The result goes as JSON."""
+    """`parser(data)` in a child process, where a crash or a bomb costs one file. The result goes as JSON."""
     command = [sys.executable, "-P", "-c", f"import {__name__} as b; b._serve()", parser.__module__]
     finished = threading.Event()
     with subprocess.Popen(

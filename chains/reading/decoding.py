@@ -1,6 +1,7 @@
 """Bytes to characters."""
 
 import io
+import re
 import unicodedata
 
 from chains.errors import InputError
@@ -29,7 +30,8 @@ ENCODINGS = {
     "cp949": "Korean (EUC-KR)",
 }
 _PLAIN = {
-    **dict.fromkeys("\0\x1a\xad\ufeff", ""),
+    **dict.fromkeys("\0\x1a\xad\u200b\ufeff", ""),
+    **dict.fromkeys("\xa0\u202f", " "),
     **dict.fromkeys("\v\x85\u2028", "\n"),
     "\u2029": "\n\n",
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
@@ -52,12 +54,19 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         raise InputError(f"This is not valid {encoding} text; name another encoding.") from None
 
 
-def normalize(content: str) -> str:
-    """NFC, with every kind of line end as a line feed, and without what only a typesetter sees."""
+def unify(content: str) -> str:
+    """NFC, with every kind of line end as a line feed."""
     if "\r" in content:
         content = content.replace("\r\r\n", "\n") if "\r\r" in content[:2000] else content
         content = io.IncrementalNewlineDecoder(None, translate=True).decode(content, final=True)
+    return unicodedata.normalize("NFC", content)
+
+
+def normalize(content: str) -> str:
+    """Unified, and without what only a typesetter or a terminal sees."""
+    if "\x1b" in content:
+        content = re.sub(r"\x1b\[[\d;]*m|\x1b", "", content)
     for character, plain in _PLAIN.items():
         if character in content:
             content = content.replace(character, plain)
-    return unicodedata.normalize("NFC", content)
+    return unify(content)

@@ -1,15 +1,16 @@
 """One file's bytes to its texts."""
 
 import re
+import unicodedata
 
 from chains import limits
 from chains.errors import InputError
 from chains.reading.archives import Container
 from chains.reading.authors import Proposal, propose, reconcile, year_in
-from chains.reading.bounds import check_size, megabytes
+from chains.reading.bounds import check_lines, check_size, megabytes
 from chains.reading.cleaning import find_removals
 from chains.reading.cleaning.gutenberg import HEADER
-from chains.reading.decoding import decode, normalize
+from chains.reading.decoding import decode, normalize, unify
 from chains.reading.tables import Columns, choose_columns, is_table, read_table
 from chains.reading.text import Extraction, Removal, Text, assemble, merge_removals
 
@@ -74,7 +75,9 @@ def read_document(
     except Exception as error:
         # Parsers fail on damaged files in ways of their own, and one bad file must not sink an upload.
         raise InputError("This file is damaged and cannot be read; save or download it again.") from error
-    text = _cleaned(name, _normalized(extraction), kind, proposal, raw)
+    if raw:
+        extraction.content = unify(extraction.content)
+    text = _cleaned(name, extraction if raw else _normalized(extraction), kind, proposal, raw)
     if not text.prose or text.prose.isspace():
         raise InputError("This file has no text in it, or only boilerplate; check that it is the right one.")
     return [text]
@@ -127,7 +130,8 @@ def _extract_container(container: Container) -> tuple[str, Extraction]:
 def _normalized(extraction: Extraction) -> Extraction:
     """Normalise between the removed spans, so that they still point at the same words."""
     content = extraction.content
-    pieces, moved = [], []
+    pieces: list[str] = []
+    moved = []
     reached = length = 0
     for start, end, reason in merge_removals(extraction.removed):
         kept, dropped = normalize(content[reached:start]), normalize(content[start:end])
@@ -142,6 +146,8 @@ def _normalized(extraction: Extraction) -> Extraction:
 
 
 def _cleaned(name: str, extraction: Extraction, kind: str, proposal: Proposal, raw: bool = False) -> Text:
+    if not raw:
+        check_lines(extraction.content)
     removed = () if raw else find_removals(extraction, paged=kind == "pdf")
     prose = extraction.content if raw else assemble(extraction.content, removed)
     if extraction.author or extraction.title or extraction.year:
@@ -160,8 +166,10 @@ def _rows(
     table = read_table(name, data, encoding)
     columns = choose_columns(table, columns)
     texts = []
+    spellings: dict[str, str] = {}
     for number, (content, author, title, date) in enumerate(zip(*map(table.column, columns), strict=True), 1):
         author = " ".join(normalize(author).split()) if columns.author else proposal.author
+        author = spellings.setdefault(unicodedata.normalize("NFKC", author).casefold().rstrip("."), author)
         title = " ".join(normalize(title).split()) or f"{proposal.title}, row {number}"
         extraction = Extraction(normalize(content), encoding=table.encoding)
         text = _cleaned(

@@ -10,7 +10,7 @@ from chains.reading.paragraphs import tidy
 _LETTER = r"[^\W_]"
 _CLOSERS = {'"': '"”', "“": '”"', "„": '“”"', "«": "»", "»": "«", "「": "」", "『": "』", "‚": "‘’", "‹": "›"}
 _OPENER = re.compile(
-    rf"""[“„«「『‚‹]|(?<![^\s(\[—–_:-])(?:["»](?=\S)|['‘](?=[^\s\d]))"""
+    r"""[“„«「『‚‹]|(?<![^\s(\[—–_:-])(?:["»](?=\S)|['‘](?=[^\s\d]))"""
     r"(?!(?<=['‘])(?i:tis|twas|twere|twill|twould|em|n)\b)"
 )
 # A mark after punctuation surely closes; after a letter it may be an apostrophe, as in "the boys' hats".

@@ -46,7 +46,7 @@ class _CutOff(Exception):
 
 
 class Mirror:
-    """Nothing is fetched but by `update_catalogue` and `fetch`. The catalogue is kept in the folder `cache`."""
+    """Nothing is fetched but by `update_catalogue` and `fetch`. The catalogue is kept in `cache`."""
 
     def __init__(self, cache: Path, url: str | None = None) -> None:
         self.url = (url or os.environ.get("PUBLIUS_GUTENBERG_MIRROR") or DEFAULT_MIRROR).rstrip("/")

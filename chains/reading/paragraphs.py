@@ -87,7 +87,7 @@ def _part_wrapped(block: str, width: int) -> str:
 
 def _join_wrapped(blocks: list[str], width: int) -> str:
     """Join paragraphs, but close the blank lines of double spacing, which fall in mid-sentence."""
-    pieces = []
+    pieces: list[str] = []
     double_spaced = False
     least, most = int(0.75 * width), int(1.25 * width)
     for block, following in pairwise(blocks):

@@ -142,7 +142,7 @@ def _translated(pattern: str) -> str:
 
 def _head(piece: str) -> list[re.Match[str]]:
     """The heading and the lines below it, as far as the first paragraph of prose."""
-    lines = []
+    lines: list[re.Match[str]] = []
     for line in re.finditer(r".+", piece[:2000]):
         if len(line[0]) > 300 or len(lines) > _HEAD_LINES:
             break

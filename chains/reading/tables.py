@@ -15,8 +15,8 @@ _TITLE_ROWS = 30
 _MOST_COLUMNS = 1000
 # The usual names of each column, likeliest first.
 _NAMES = {
-    "text": "text fulltext texts content body prose message tweet passage excerpt speech quote utterance dialogue "
-    "review comment post essay article sentence line lyrics poem texte texto testo inhalt текст",
+    "text": "text fulltext texts content body prose message tweet passage excerpt speech quote utterance "
+    "dialogue review comment post essay article sentence line lyrics poem texte texto testo inhalt текст",
     "author": "author authors authorname writer speaker byline creator poet artist username screenname user "
     "sender from character by name label autor auteur autore verfasser автор",
     "title": "title work headline subject titel titre título название",
@@ -165,7 +165,7 @@ def choose_columns(table: Table, given: Columns) -> Columns:
     lengths = {name: sum(len(cell) for cell in held if not _is_number(cell)) for name, held in cells.items()}
     taken = {name.strip().casefold() for name in given if name}
     free = [name for name in table.header if name.casefold() not in taken and any(cells[name])]
-    worded = [name for name in free if lengths[name]]
+    worded = [name for name in free if lengths[name] and _key(name) not in _NAMES["author"].split()]
     if not given.text and not worded:
         raise InputError("No column of this table holds text; check that it is the right file.")
     longest = max(worded, key=lengths.__getitem__, default="")

@@ -43,7 +43,7 @@ class Extraction:
 
 
 def merge_removals(removed: Iterable[tuple[int, int, str]]) -> tuple[Removal, ...]:
-    """Sort the spans and make them disjoint. Where two overlap, the one that starts first keeps the overlap."""
+    """Sort the spans and make them disjoint. Of two that overlap, the earlier keeps the overlap."""
     merged: list[Removal] = []
     reached = 0
     for start, end, reason in sorted(removed, key=lambda span: (span[0], -span[1])):

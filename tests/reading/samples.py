@@ -13,7 +13,8 @@ PARAGRAPHS = [
     "holding her basket with both hands.",
     "He considered the question for the better part of a mile. The gulls had given them up, the engine had "
     "settled to its work, and the far shore was beginning to show as a darker line in the grey.",
-    "“No,” he said at last, and that was the whole of the conversation until they had tied up on the other side.",
+    "“No,” he said at last, and that was the whole of the conversation until they had tied up on the "
+    "other side.",
 ]
 PROSE = "\n\n".join(PARAGRAPHS)
 VERSE = (
@@ -51,7 +52,8 @@ def epub(chapters, extra=None):
     spine = "".join(f'<itemref idref="{name}"/>' for name in chapters)
     package = (
         '<package xmlns:dc="http://purl.org/dc/elements/1.1/"><metadata><dc:creator>Marsh, Ada</dc:creator>'
-        f"<dc:title>The Ferry</dc:title></metadata><manifest>{items}</manifest><spine>{spine}</spine></package>"
+        f"<dc:title>The Ferry</dc:title></metadata><manifest>{items}</manifest>"
+        f"<spine>{spine}</spine></package>"
     )
     pages = {
         f"book/{n}": f"<html><head><title/></head><body>{body}</body></html>" for n, body in chapters.items()
@@ -68,9 +70,10 @@ def docx(body):
 
 def pdf(pages, trailer=""):
     """Pages of lines, in which an empty line leaves a gap."""
+    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{4 + 2 * n} 0 R' for n in range(len(pages)))}] >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding /WinAnsiEncoding >>",
     ]
     for number, lines in enumerate(pages):
@@ -99,12 +102,14 @@ def xlsx(rows, extra=""):
     relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
     def link(kind, target):
-        return f'<Relationships><Relationship Id="a" Type="{relations}/{kind}" Target="{target}"/></Relationships>'
+        relation = f'<Relationship Id="a" Type="{relations}/{kind}" Target="{target}"/>'
+        return f"<Relationships>{relation}</Relationships>"
 
     return zipped(
         {
             "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-            "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="S" r:id="a"/></sheets></workbook>',
+            "xl/workbook.xml": f'<workbook xmlns:r="{relations}">'
+            '<sheets><sheet name="S" r:id="a"/></sheets></workbook>',
             "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
             "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}{extra}</sheetData></worksheet>",
         }

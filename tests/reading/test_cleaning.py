@@ -4,7 +4,8 @@ from chains.reading import assemble, clean, read_bytes, read_pasted
 from tests.reading.samples import PROSE, VERSE, reasons, wrapped
 
 LICENCE = "You may copy this file under the terms that follow, and must keep them with it.\n\n"
-HEADER = f"The Project Gutenberg EBook of The Ferry, by Ada Marsh\n\n{LICENCE}Title: The Ferry\n\nAuthor: Ada Marsh\n\n"
+HEADER = f"The Project Gutenberg EBook of The Ferry, by Ada Marsh\n\n{LICENCE}"
+HEADER += "Title: The Ferry\n\nAuthor: Ada Marsh\n\n"
 SMALL_PRINT = (
     f"***START**THE SMALL PRINT!**FOR PUBLIC DOMAIN ETEXTS**START***\n{LICENCE}"
     "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*\n\n"

@@ -49,7 +49,8 @@ def rtf_file():
 def tei(body):
     return (
         '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><titleStmt><title>The Ferry</title>'
-        "<author>Marsh, Ada (1860-1930)</author></titleStmt><sourceDesc><date>1901</date></sourceDesc></teiHeader>"
+        "<author>Marsh, Ada (1860-1930)</author></titleStmt>"
+        "<sourceDesc><date>1901</date></sourceDesc></teiHeader>"
         f"<text><front><p>To my aunt</p></front><body>{body}</body></text></TEI>"
     )
 
@@ -94,7 +95,8 @@ def test_spans_survive_composing_accents():
 
 
 def test_tracked_changes_are_accepted():
-    body = "<w:p><w:del><w:r><w:delText>Old </w:delText></w:r></w:del><w:ins><w:r><w:t>New.</w:t></w:r></w:ins></w:p>"
+    body = "<w:p><w:del><w:r><w:delText>Old </w:delText></w:r></w:del>"
+    body += "<w:ins><w:r><w:t>New.</w:t></w:r></w:ins></w:p>"
     assert read("a.docx", samples.docx(body)).prose == "New."
 
 

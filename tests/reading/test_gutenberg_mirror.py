@@ -12,7 +12,8 @@ CATALOGUE = """Text#,Type,Issued,Title,Language,Authors,Subjects,LoCC,Bookshelve
 A Tale",en,"Marsh, Ada, 1860-1930; Pen, Ian [Illustrator]",,,
 8,Sound,2001-01-01,The Ferry,en,"Marsh, Ada, 1860-1930",,,
 """
-BOOK = f"*** START OF THE PROJECT GUTENBERG EBOOK A ***\n{PROSE}\n*** END OF THE PROJECT GUTENBERG EBOOK A ***".encode()
+MARKER = "*** {} OF THE PROJECT GUTENBERG EBOOK A ***"
+BOOK = f"{MARKER.format('START')}\n{PROSE}\n{MARKER.format('END')}".encode()
 FILES = {"cache/epub/feeds/pg_catalog.csv": CATALOGUE.encode(), "cache/epub/7/pg7.txt": BOOK}
 FERRY = Book(7, "The Ferry: A Tale", "Ada Marsh", "en")
 

@@ -6,7 +6,16 @@ from hypothesis import strategies as st
 
 from chains import limits
 from chains.errors import InputError
-from chains.reading import ENCODINGS, Removal, assemble, clean, merge_removals, read_bytes, read_pasted
+from chains.reading import (
+    ENCODINGS,
+    Removal,
+    assemble,
+    bounds,
+    clean,
+    merge_removals,
+    read_bytes,
+    read_pasted,
+)
 from tests.reading.samples import PARAGRAPHS, PROSE, VERSE, unwrapped, wrapped
 
 FRENCH = "Ça a été très créé."
@@ -59,6 +68,16 @@ def test_wrapping_makes_no_difference(width):
     assert clean(wrapped(width, "\n")).split() == PROSE.split()
 
 
+def test_invisible_characters_make_no_difference():
+    assert clean("\x1b[32mThe\xa0fer\xadry\u200b ﬂed.\x1b[0m") == "The ferry fled."
+
+
+def test_lines_have_a_limit(monkeypatch):
+    monkeypatch.setattr(bounds, "TEXT_LINES", 3)
+    with pytest.raises(InputError, match="limit of 3 lines"):
+        prose(VERSE.encode())
+
+
 def test_paragraphs_are_found_without_blank_lines():
     assert clean("\n".join(PARAGRAPHS)) == PROSE
     assert unwrapped(clean(wrapped(80, "\n"))) == PARAGRAPHS
@@ -81,7 +100,7 @@ def test_wrapped_chinese_gains_no_spaces():
 
 
 def test_raw_reading_only_decodes():
-    lines = "by Ada Marsh\r\n[Illustration] a  b\r\n\r\n\r\nTHE END\r\n"
+    lines = "by Ada Marsh\r\n[Illustration] a\xa0b\r\n\r\n\r\nTHE END\r\n"
     assert prose(lines.encode(), raw=True) == lines.replace("\r", "")
 
 

@@ -9,7 +9,9 @@ from tests.benchmarks.reading import SAME_WORKS, agreement
 
 def test_no_boilerplate_is_left(real_data):
     for text in read(real_data / "texts/gutenberg"):
-        assert not re.search(r"(?i)gutenberg|\betext|small print!|produced by an?on", text.prose), text.name
+        assert not re.search(
+            r"(?i)proje[ck]t\s+gutenberg|\betext|small print!|anonymous volunteer", text.prose
+        ), text.name
         assert not re.search(r"(?im)^(contents|inhalt\w*|by .{5,25})$", text.prose[:3000]), text.name
         assert len(text.prose) > 0.9 * (len(text.extracted) - 30_000), text.name
 

@@ -56,6 +56,10 @@ def test_a_table_without_a_header_loses_no_row():
     assert works("a.csv", delimited([row[1:3] for row in ROWS])) == [(*row[:2], None) for row in EXPECTED]
 
 
+def test_one_author_typed_in_several_ways_is_one_author():
+    assert {work[0] for work in works("a.csv", b"author,text\nMarsh,A b.\nMARSH.,C d.\n")} == {"Marsh"}
+
+
 def test_unquoted_tabs_keep_their_quotation_marks():
     assert works("a.tsv", b'author\ttext\nA\t"Go," he said.\n') == [("A", '"Go," he said.', None)]
 
@@ -66,6 +70,7 @@ def test_unquoted_tabs_keep_their_quotation_marks():
         ("a.csv", b'author,text\nA,"Never closed\nB,Next, please\n', "line 2"),
         ("a.csv", b"author,text\nA,One\nB,Two, and more\n", "Row 3 has more cells"),
         ("a.csv", b"author,text\n", "no rows"),
+        ("a.csv", b"author,text\nMarsh,\n", "No column"),
         ("a.csv", b"x,y\n1,2\n", "No column"),
         ("a.jsonl", b'{"text": "One"}\n{"text"', "Line 2"),
     ],

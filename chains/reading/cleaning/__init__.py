@@ -7,6 +7,7 @@ from chains.reading.cleaning.pages import line_end_hyphens, looks_hyphenated, pa
 from chains.reading.text import Extraction, Removal, merge_removals
 
 _HEAD = 80_000
+_MOST_PAGES = 20_000
 
 
 def find_removals(extraction: Extraction, paged: bool = False) -> tuple[Removal, ...]:
@@ -14,7 +15,7 @@ def find_removals(extraction: Extraction, paged: bool = False) -> tuple[Removal,
     if is_aozora(extraction.content):
         clean_aozora(extraction)
     content, removed = extraction.content, extraction.removed
-    paged = paged or ("\f" in content and content.count("\f") >= 2)
+    paged = paged or ("\f" in content and 2 <= content.count("\f") <= _MOST_PAGES)
     if paged:
         removed += page_furniture(content)
     start, stop = clean_gutenberg(extraction)
@@ -30,7 +31,7 @@ def find_removals(extraction: Extraction, paged: bool = False) -> tuple[Removal,
 
 def _blanked(head: str, removed: list[Removal]) -> str:
     """The start of the text with spaces for what is already removed, so that offsets still hold."""
-    pieces = []
+    pieces: list[str] = []
     reached = 0
     for start, end, _ in merge_removals(span for span in removed if span.start < len(head)):
         pieces += head[reached:start], " " * (min(end, len(head)) - start)

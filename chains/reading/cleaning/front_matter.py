@@ -37,12 +37,12 @@ _IMPRINT = re.compile(
     r"\W*(?:(?:first (?:published|edition)|published by|printed (?:in|by)|(?:the )?author of)\b.*|\d{4}\W*)",
     re.IGNORECASE,
 )
-_MINOR_WORDS = frozenset(
-    "a an and as at by de der des die for from für in la le of on or the to und von with".split()
-)
+_MINOR_WORDS = "an and as at by de der des die for from für in la le of on or the to und von with"
+_MINOR = frozenset(_MINOR_WORDS.split())
 _CLOSING = re.compile(r"\n[ \t_*]*(?:THE END|The End|FINIS|Finis|ENDE|FIN|\*)[._* ]*\s*\Z")
 _BRACKETED = re.compile(
-    r"\[(?:(?P<picture>Illustration|Picture:|Frontispiece)|(?P<page>(?:Pg|Page) ?\d+(?=\]))|Footnote|Sidenote|Transcriber)"
+    r"\[(?:(?P<picture>Illustration|Picture:|Frontispiece)|(?P<page>(?:Pg|Page) ?\d+(?=\]))"
+    r"|Footnote|Sidenote|Transcriber)"
     r"(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,3000}+\]"
 )
 
@@ -118,7 +118,7 @@ def _is_display(line: str) -> bool:
     if len(line) > 110 or "。" in line or "।" in line or "؟" in line:
         return False
     words = re.findall(r"[^\W\d_][\w'’]+", line[:120])
-    lower = sum(word[0].islower() and word not in _MINOR_WORDS for word in words)
+    lower = sum(word[0].islower() and word not in _MINOR for word in words)
     if words and line.lower() == line.upper():
         return len(line) < 25
     return lower < (1 if ends_sentence(line) and line[-1] != ":" else 3) or bool(_RIGHTS.match(line))

@@ -23,18 +23,22 @@ _FOOTER = re.compile(
 _SMALL_PRINT = re.compile(r"^ ?\*+ ?START\*+THE SMALL PRINT", _FLAGS)
 _MENTION = re.compile(r"Proje[ck]t\s+Gutenberg|\be-?texts?\b|gutenberg\.(?:org|net)|pgdp\.net", re.IGNORECASE)
 _CREDIT = re.compile(
-    r"\W{0,5}(?:(?:This \w+ (?:was |has been )?)?(?:produced|prepared|transcribed|scanned|typed|digiti[sz]ed|proofread)"
-    r" (?:by|from|and)\b|Transcriber['’]?s? notes?\b|Credits:|Note:\s*$|(?:Note: )?Images of the original|HTML version by|Edition \d+, \()",
+    r"\W{0,5}(?:(?:This \w+ (?:was |has been )?)?"
+    r"(?:produced|prepared|transcribed|scanned|typed|digiti[sz]ed|proofread) (?:by|from|and)\b"
+    r"|Transcriber['’]?s? notes?\b|Credits:|Note:\s*$|(?:Note: )?Images of the original"
+    r"|HTML version by|Edition \d+, \()",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"^ *(Title|Author|Release date|Language|Character set encoding|Edition): *(.*)", _FLAGS)
+_FIELD = re.compile(
+    r"^ *(Title|Author|Release date|Language|Character set encoding|Edition): *(.*(?:\n {4,}\w.*)*)", _FLAGS
+)
 _BY = re.compile(rf"{_NAME}(?:'s)? (?:E-?text|E-?book),? (?:of )?([^\n*]{{1,120}}?),? by ([^\n*]+)", _FLAGS)
 _PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
 _SERIES = re.compile(rf"{_NAME}(?:'s)?\s+E-?(?:text|book)|\[E-?text #\d+\]", re.IGNORECASE)
 
 
 def clean_gutenberg(extraction: Extraction) -> tuple[int, int]:
-    """Mark what Project Gutenberg added, and give the span of the rest. Merely to mention it is not enough."""
+    """Mark what Project Gutenberg added, and give the span of the rest. A mere mention is not enough."""
     content = extraction.content
     ends = content if len(content) < 2 * _REACH else content[:_REACH] + content[-_REACH:]
     if "utenberg" not in ends and "UTENBERG" not in ends:
@@ -124,8 +128,8 @@ def _describe(extraction: Extraction, header: str) -> None:
     fields = {name.lower(): value.strip() for name, value in reversed(_FIELD.findall(header))}
     banner = _BY.search(header)
     title, author = (part.strip() for part in banner.groups()) if banner else ("", "")
-    extraction.title = fields.get("title") or extraction.title or title
-    extraction.author = fields.get("author") or extraction.author or author
+    extraction.title = " ".join(fields.get("title", "").split()) or extraction.title or title
+    extraction.author = re.sub(r",?\s*\n\s*", ", ", fields.get("author", "")) or extraction.author or author
 
 
 def is_cut_off(content: str) -> bool:

@@ -19,7 +19,7 @@ Span = tuple[int, int]
 
 
 def page_furniture(content: str) -> list[Removal]:
-    """Lines at the top or foot of a page that are its number, or that recur at the same edge of nearby pages."""
+    """Lines at the top or foot of a page that are its number, or that recur there on nearby pages."""
     pages = list(_pages(content))
     removed = []
     for edge in (0, -1):
@@ -51,6 +51,7 @@ def _page_gaps(content: str, pages: list[list[Span]]) -> Iterator[Removal]:
 def _furniture(lines: dict[int, str], page_count: int) -> Iterator[tuple[int, str]]:
     same: dict[str, list[int]] = defaultdict(list)
     offsets: Counter[int] = Counter()
+    counts = Counter(lines.values())
     for page, line in lines.items():
         same[_NUMBER.sub("#", line)].append(page)
         offsets.update({int(number) - page for number in _NUMBER.findall(line)})
@@ -65,7 +66,7 @@ def _furniture(lines: dict[int, str], page_count: int) -> Iterator[tuple[int, st
                 if line.startswith(number) or line.endswith(number)
             )
             nearby = sum(abs(other - page) <= 6 for other in pages[max(0, index - 3) : index + 4])
-            if len(line) > 120 or (_DIVISION.fullmatch(line) and Counter(map(lines.get, pages))[line] < 2):
+            if len(line) > 120 or (_DIVISION.fullmatch(line) and counts[line] < 2):
                 continue
             if _PAGE_NUMBER.fullmatch(line):
                 if in_step or nearby >= enough or not numbers or numbers[0] == str(page + 1):
@@ -93,7 +94,7 @@ def line_end_hyphens(content: str, removed: list[Removal], typeset: bool) -> lis
     if not typeset and not hyphenates:
         return []
     mended = []
-    for (start, end, head, tail), is_word in zip(breaks, known, strict=True):
+    for (start, _, head, tail), is_word in zip(breaks, known, strict=True):
         both_words = all(
             words[half] > halves[half] and len(half) > 2 for half in (head.lower(), tail.lower())
         )

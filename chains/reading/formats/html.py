@@ -6,15 +6,15 @@ from lxml import etree
 
 from chains.errors import InputError
 from chains.reading.authors import natural_order, year_in
-from chains.reading.bounds import check_markup
+from chains.reading.bounds import check_markup, isolated
 from chains.reading.formats.markup import Element, Page, Shape, first_text
 from chains.reading.text import Extraction, Removal
 
 _SHAPES = {
     tag: shape
     for shape, tags in {
-        Shape.PARAGRAPH: "p div h1 h2 h3 h4 h5 h6 blockquote section article header footer nav aside main ul ol "
-        "dl table figure figcaption caption address center hr form body",
+        Shape.PARAGRAPH: "p div h1 h2 h3 h4 h5 h6 blockquote section article header footer nav aside "
+        "main ul ol dl table figure figcaption caption address center hr form body",
         Shape.LINE: "li dt dd tr",
         Shape.PREFORMATTED: "pre",
         Shape.BREAK: "br",
@@ -95,18 +95,24 @@ def read_html(source: str) -> Extraction:
     return page.extraction(author, "" if "Project Gutenberg" in title else title)
 
 
-def read_markdown(source: str) -> Extraction:
+def render_markdown(data: bytes) -> str:
     from markdown_it import MarkdownIt
 
+    # In prose an indented block is verse or a quotation, never code.
+    markdown = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
+    return markdown.render(data.decode()).replace("<pre><code", '<pre class="fenced-code"><code')
+
+
+def read_markdown(source: str) -> Extraction:
     check_markup(len(source), source.count("\n"))
     front = _FRONT_MATTER.match(source)
     header = front[0] + "\n" if front else ""
     source = source[front.end() :] if front else source
     source = re.sub(r"(?m)^\[\^[\w-]+\]:(.*)", r'\n<span class="footnote">\1</span>\n', source)
     source = re.sub(r"\[\^[\w-]+\]", r'<span class="noteref">\g<0></span>', source)
-    # In prose an indented block is verse or a quotation, never code.
-    markdown = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
-    body = read_html(markdown.render(source).replace("<pre><code", '<pre class="fenced-code"><code'))
+    # The parser is slow on some text, but a child process costs too much for each of many small files.
+    data = source.encode(errors="replace")
+    body = read_html(isolated(render_markdown, data) if len(data) > 50_000 else render_markdown(data))
     removed = [Removal(start + len(header), end + len(header), why) for start, end, why in body.removed]
     fields = {key.lower(): value.strip("\"' ") for key, value in re.findall(r"(?m)^(\w+): *(.*)", header)}
     return Extraction(

@@ -54,9 +54,8 @@ def read_docx(document: Container) -> Extraction:
 
 def _docx_role(element: Element, tag: str) -> tuple[Shape, str]:
     reason = _DOCX_NOT_PROSE.get(tag, "")
-    if tag == "p" and _value(element, "{*}pPr/{*}pStyle").startswith("toc"):
-        reason = "Table of contents"
-    elif tag == "sdt" and _value(element, "{*}sdtPr//{*}docPartGallery") == "table of contents":
+    styled = tag == "p" and _value(element, "{*}pPr/{*}pStyle").startswith("toc")
+    if styled or (tag == "sdt" and _value(element, "{*}sdtPr//{*}docPartGallery") == "table of contents"):
         reason = "Table of contents"
     return _DOCX_SHAPES.get(tag, Shape.INLINE), reason
 

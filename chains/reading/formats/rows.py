@@ -54,7 +54,8 @@ def _bounded(rows: Iterable[Any]) -> Iterator[Any]:
     for count, row in enumerate(rows):
         if count > bounds.TABLE_ROWS or len(row) > _MOST_COLUMNS:
             raise InputError(
-                f"This is over the limit of {bounds.TABLE_ROWS:,} rows and {_MOST_COLUMNS:,} columns; split it."
+                f"This is over the limit of {bounds.TABLE_ROWS:,} rows and {_MOST_COLUMNS:,} columns; "
+                "split it."
             )
         yield row
 

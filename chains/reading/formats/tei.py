@@ -1,5 +1,7 @@
 """TEI editions, and the bare text of any other XML."""
 
+from itertools import islice
+
 from lxml import etree
 
 from chains.reading.authors import natural_order, year_in
@@ -7,13 +9,12 @@ from chains.reading.formats.html import read_html
 from chains.reading.formats.markup import Element, Page, Shape, first_text, parse_xml
 from chains.reading.text import Extraction
 
+_PARAGRAPHS = "p ab div div1 div2 div3 head lg sp list table teiHeader front back body text trailer"
+_LINES = "l item row speaker salute signed dateline byline addrLine"
 _SHAPES = {
-    **dict.fromkeys(
-        "p ab div div1 div2 div3 head lg sp list table teiHeader front back body text trailer opener closer "
-        "epigraph titlePage titlePart castList".split(),
-        Shape.PARAGRAPH,
-    ),
-    **dict.fromkeys("l item row speaker salute signed dateline byline addrLine".split(), Shape.LINE),
+    **dict.fromkeys(_PARAGRAPHS.split(), Shape.PARAGRAPH),
+    **dict.fromkeys(("opener", "closer", "epigraph", "titlePage", "titlePart", "castList"), Shape.PARAGRAPH),
+    **dict.fromkeys(_LINES.split(), Shape.LINE),
     "cell": Shape.SPACE,
     "binaryObject": Shape.HIDDEN,
 }
@@ -82,7 +83,7 @@ def _role(element: Element, tag: str) -> tuple[Shape, str]:
     elif tag == "ref" and element.get("target", "").startswith("#") and len(element.text or "") < 4:
         reason = "Note"
     elif parent is not None and parent.tag.rpartition("}")[2] in ("choice", "app"):
-        found = (child for child in parent[:8] if child.tag.rpartition("}")[2] in _PREFERRED)
+        found = (child for child in islice(parent, 8) if child.tag.rpartition("}")[2] in _PREFERRED)
         reason = "" if next(found, parent[0]) is element else "Editor's alternative"
     return shape, reason
 
