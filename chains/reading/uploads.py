@@ -25,6 +25,7 @@ from chains.threads import cores
 Source = Path | bytes | Callable[[], IO[bytes]]
 _BATCH_BYTES = 1_000_000
 _BATCH_FILES = 200
+_SMALL_ARCHIVE = 3_000_000
 _BYTES_AHEAD = 32_000_000
 
 
@@ -160,7 +161,8 @@ def _list(files: list[tuple[str, str, Source]], stack: ExitStack) -> list[_Entry
             size = _size(source)
             bounds.check_size(size)
             if name.lower().endswith(".zip"):
-                file = stack.enter_context(_open(source))
+                # Thousands of small archives would use up the files that a process may hold open.
+                file = stack.enter_context(_open(_read(source) if size < _SMALL_ARCHIVE else source))
                 entries += _archive_entries(file, name, place, alone=len(files) == 1)
             else:
                 entries.append(_Entry(name, place, size, partial(_read, source)))
@@ -168,9 +170,9 @@ def _list(files: list[tuple[str, str, Source]], stack: ExitStack) -> list[_Entry
         except (InputError, OSError) as error:
             entries.append(_Entry(name, place, 0, partial(_refuse, error)))
         _check_count(len(entries))
-    if uploaded > limits.UPLOAD_BYTES:
-        limit = bounds.megabytes(limits.UPLOAD_BYTES)
-        raise InputError(f"These files are over the limit of {limit} at once; add them in parts.")
+        if uploaded > limits.UPLOAD_BYTES:
+            limit = bounds.megabytes(limits.UPLOAD_BYTES)
+            raise InputError(f"These files are over the limit of {limit} at once; add them in parts.")
     if sum(entry.size for entry in entries) > limits.UNPACKED_BYTES:
         limit = bounds.megabytes(limits.UNPACKED_BYTES)
         raise InputError(f"Unpacked, this is over the limit of {limit}; add it in parts.")

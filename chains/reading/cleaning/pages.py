@@ -10,9 +10,11 @@ from chains.reading.text import Removal, merge_removals
 PAGE_BREAK = "\n\f"
 _EDGE_LINES = 3
 _NUMBER = re.compile(r"\d{1,5}")
-_PAGE_NUMBER = re.compile(r"\W*(?:(?i:page|p\.|seite) *)?(\d{1,5}|[ivxl]{1,7})(?: *(?:of|/) *\d+)?\W*")
+_ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_PAGE_NUMBER = re.compile(rf"\W*(?:(?i:page|p\.|seite) *)?(?:\d{{1,5}}|{_ROMAN})(?: *(?:of|/) *\d+)?\W*")
 _DIVISION = re.compile(r"(?i:chapter|part|book|act|scene|letter|sonnet|canto|no)\.? [\dIVXLC]+\.?")
 _BROKEN_WORD = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n\f?[ \t]*(?=([^\W\d_]+))")
+_HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 
 Span = tuple[int, int]
@@ -83,9 +85,7 @@ def line_end_hyphens(content: str, removed: list[Removal], typeset: bool) -> lis
     breaks = list(_divided_words(content, removed))
     if not breaks:
         return []
-    lowered = content.lower()
-    words = Counter(re.findall(r"[^\W\d_]+", _BROKEN_WORD.sub("-", lowered)))
-    compounds = Counter(re.findall(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))", lowered))
+    words, compounds = _usage(content)
     halves = Counter(half.lower() for _, _, head, tail in breaks for half in (head, tail))
     known = [
         words[(head + tail).lower()] > compounds[f"{head}-{tail}".lower()] for _, _, head, tail in breaks
@@ -107,6 +107,20 @@ def line_end_hyphens(content: str, removed: list[Removal], typeset: bool) -> lis
         if not keeps:
             mended.append(Removal(start, start + 1, "Line-end hyphen"))
     return mended
+
+
+def _usage(content: str) -> tuple[Counter[str], Counter[str]]:
+    """How often each word, and each pair with a hyphen between, is written within a line."""
+    words: Counter[str] = Counter()
+    compounds: Counter[str] = Counter()
+    for chunk, count in Counter(content.lower().split()).items():
+        for run in _HYPHENATED.findall(chunk):
+            parts = run.split("-")
+            for part in parts:
+                words[part] += count
+            for pair in pairwise(parts):
+                compounds["-".join(pair)] += count
+    return words, compounds
 
 
 def _divided_words(content: str, removed: list[Removal]) -> Iterator[tuple[int, int, str, str]]:
