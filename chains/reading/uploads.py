@@ -199,6 +199,16 @@ def _archive_entries(file: IO[bytes], name: str, place: str, alone: bool) -> lis
             entries.append(_Entry(shown, f"{place[:-4]}/{inner}", member.file_size, load))
     if not entries:
         raise InputError("This archive holds no files; put the texts in it and try again.")
+    if not alone:
+        # An archive of authors' folders adds those authors, and its own name is no one's.
+        beside = place.rpartition("/")[0]
+        for index, proposal in enumerate(
+            propose([entry.place[len(beside) :].lstrip("/") for entry in entries])
+        ):
+            if proposal.certain:
+                file_name = entries[index].place.rpartition("/")[2]
+                moved = f"{beside}/{proposal.author}/{file_name}".lstrip("/")
+                entries[index] = entries[index]._replace(place=moved)
     return sorted(entries, key=lambda entry: entry.name)
 
 

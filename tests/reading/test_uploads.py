@@ -70,6 +70,15 @@ def test_names_as_macos_and_windows_write_them(spelling):
     ]
 
 
+def test_archives_among_other_files():
+    files = {
+        "Cy/1.txt": b"Hi.",
+        "club.zip": zipped({"top/Ann/1.txt": PROSE, "top/Bob/1.txt": PROSE}),
+        "Dee.zip": zipped({"1.txt": PROSE}),
+    }
+    assert [member.texts[0].author for member in intake(files.items())] == ["Cy", "Ann", "Bob", "Dee"]
+
+
 def test_names_cannot_point_outside():
     assert [member.name for member in members({"../../a.txt": PROSE, "/b.txt": PROSE})] == ["a.txt", "b.txt"]
 
