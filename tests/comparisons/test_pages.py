@@ -10,6 +10,7 @@ from publius.accounts import sharing
 from publius.comparisons import asking
 from publius.comparisons.models import Comparison
 from publius.corpora import editing
+from publius.jobs.queue import cancel, retry
 from tests.comparisons.voices import CAPTAIN, DETECTIVE, KNOWN, LADY, UNSEEN
 from tests.corpora.factories import make_corpus
 
@@ -29,6 +30,29 @@ def test_a_text_posted_alone_opens_with_the_verdict_and_its_record(client, corpu
     assert places[0] < places[1] < page.text.index("side by side")
     assert verdict.best == LADY
     assert unescape(re.sub("<.*?>", "", coloured(page).replace("</p><p>", "\n\n"))) == UNSEEN[LADY]
+
+
+def test_the_page_says_what_it_is_waiting_for(client, unfitted, run_jobs):
+    page = post(client, unfitted, pasted=KNOWN[LADY][0])
+    assert "learning the candidates" in page.text
+    comparison = page.context["comparison"]
+    cancel(comparison.job)
+    assert "Try again" in client.get(comparison.get_absolute_url()).text
+    retry(comparison.job)
+    run_jobs()
+    assert f"{LADY}/1.txt" in client.get(comparison.get_absolute_url()).context["notices"][0]
+
+
+def test_a_changed_corpus_is_noted_and_the_comparison_can_be_run_again(client, corpus, settle):
+    address = post(client, corpus, pasted=UNSEEN[LADY]).context["comparison"].get_absolute_url()
+    assert "Run again" not in client.get(address).text
+    editing.update_texts(corpus, corpus.texts.filter(name=f"{CAPTAIN}/1.txt"), questioned=True)
+    settle(corpus)
+    assert "Run again" in client.get(address).text
+    again = client.post(f"{address}again/", follow=True)
+    assert (again.context["known_works"], again.context["outdated"]) == (8, False)
+    assert "Deleted" in client.post(f"{address}delete/", follow=True).text
+    assert Comparison.objects.get() == again.context["comparison"]
 
 
 def test_the_form_gives_the_question(client, corpus):

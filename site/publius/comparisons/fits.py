@@ -24,6 +24,7 @@ from publius.corpora.selection import known
 from publius.jobs.models import Job
 from publius.jobs.queue import cancel_all, enqueue
 from publius.training import catalogue, trainer
+from publius.training.models import Chain
 
 if TYPE_CHECKING:
     from chains import attribution
@@ -142,7 +143,7 @@ def _pin_chains(fit: Fit, chains: dict[str, str | None]) -> None:
     lacking = {name: pk for name, pk in chains.items() if pk and not fit.candidates[name]["chain"]}
     for name, pk in lacking.items():
         fit.candidates[name]["chain"] = pk
-    fit.chains.add(*map(UUID, lacking.values()))
+    fit.chains.add(*Chain.objects.filter(pk__in=lacking.values()).only("pk"))
     fit.save(update_fields=["candidates"])
 
 

@@ -30,7 +30,7 @@ class ComparisonForm(SelectionForm):
     closed = forms.BooleanField(
         required=False,
         label="The author is certainly one of the candidates",
-        help_text="Tick this only if you know so from other evidence. The verdict then never allows for anyone else.",
+        help_text="Tick this only if other evidence rules out everyone else.",
     )
     suspect = forms.ChoiceField(
         required=False,

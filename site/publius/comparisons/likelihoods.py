@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import asdict, astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -131,7 +131,7 @@ def _telling(prose: str, scored: "Scored", winner: str, rival: str) -> list[str]
     if winner == rival or not math.isfinite(scored.scores[rival].log2_likelihood):
         return []
     gains = scored.scores[winner].log2 - scored.scores[rival].log2
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for start, end, gain in zip(scored.starts.tolist(), scored.ends.tolist(), gains.tolist(), strict=True):
         totals[prose[start:end]] += gain
     ahead = (token for token, total in totals.items() if total > 0 and token.strip())

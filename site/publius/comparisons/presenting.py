@@ -136,7 +136,7 @@ def tally(outcomes: list[tuple[str, int]], candidates: Container[str]) -> str:
     ]
     if rest := sum(count for _, count in outcomes[_TALLIED:]):
         clauses.append(f"{rest:,} {'has another result' if rest == 1 else 'have other results'}")
-    return get_text_list(clauses, "and") if clauses else ""  # type: ignore[arg-type]
+    return get_text_list(clauses, "and")
 
 
 def legend(comparison: Comparison, plain: Likelihoods | None = None) -> list[dict[str, Any]]:

@@ -27,7 +27,8 @@ _QUOTES_LISTED = 10
 def verdict(request: HttpRequest, pk: UUID) -> HttpResponse:
     comparison = get_comparison(request.user, pk)
     if not comparison.verdict:
-        return render_tab(request, comparison, "comparisons/waiting.html", _works(comparison))
+        job = (comparison.batch or comparison).job
+        return render_tab(request, comparison, "comparisons/waiting.html", {"job": job})
     if wants_part(request):
         return render(request, "comparisons/part.html", text_context(request, comparison))
     context = _verdict_context(request, comparison) | _works(comparison)
@@ -70,8 +71,7 @@ def _verdict_context(request: HttpRequest, comparison: Comparison, is_shared: bo
 
 def _works(comparison: Comparison) -> dict[str, Any]:
     """Links into the corpus, which only the owner's page has."""
-    quoted = comparison.verdict["quoted"] if comparison.verdict else ()
-    names = list(dict.fromkeys(quote["work"] for quote in quoted))
+    names = list(dict.fromkeys(quote["work"] for quote in comparison.verdict["quoted"]))
     works = comparison.fit.works.filter(name__in=names[:_QUOTES_LISTED]).select_related("revision__text")
     return {"quoted_works": works, "more_quoted_works": max(0, len(names) - _QUOTES_LISTED)}
 
