@@ -13,13 +13,12 @@ from chains.language.model import Model, predictable
 from chains.language.settings import Settings
 from chains.language.source import Source
 from chains.language.spelling import HouseStyle
+from chains.language.texts import Texts
 from chains.language.tokens import END, FIRST_WORD, MARKERS, START, Ids
 from chains.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-    from chains.reading import Text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +51,7 @@ class Chain:
     def has_source(self) -> bool:
         return self.source is not None
 
-    def score(self, text: "str | Text", initial: str = "starts") -> scoring.Score:
+    def score(self, text: Texts, initial: str = "starts") -> scoring.Score:
         """`initial` is "starts", as sequences began in training, or "stationary"."""
         return scoring.score(self, scoring.encode_questioned(text, self.settings), initial=initial)
 

@@ -15,7 +15,7 @@ from chains.language.settings import Settings
 from chains.language.source import Source
 from chains.language.spelling import Mark
 from chains.language.trie import Trie
-from chains.language.validation import is_sound
+from chains.language.validation import is_sound, is_well_shaped
 from chains.language.vocabulary import Vocabulary
 
 VERSION = 1
@@ -45,12 +45,12 @@ def save(chain: Chain, path: str | Path, source: bool = True) -> None:
 
 
 def load(path: str | Path, validate: bool = False) -> Chain:
-    """Open by memory map. Kernels check no bounds, so `validate` any file that you did not make."""
+    """Open by memory map. `validate` reads the whole file to check it now, and not when it first generates."""
     facts, arrays = open_arrays(path, _MAGIC, VERSION, "chain file")
     try:
         chain = _assemble(facts, arrays)
         sound = all(a.dtype == _TYPES[name] and a.ndim == 1 and a.flags.aligned for name, a in arrays.items())
-        if sound and (not validate or is_sound(chain)):
+        if sound and is_well_shaped(chain) and (not validate or is_sound(chain)):
             return chain
     except (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError):
         pass
@@ -67,7 +67,7 @@ def _assemble(facts: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Chain:
         source = Source(arrays["source_short"], arrays["source_long"], arrays["source_text_starts"], names)
     return Chain(
         settings,
-        Vocabulary(arrays["vocabulary"]),
+        Vocabulary(arrays["vocabulary"], levels[2]),
         Model(trie, arrays["probability"], arrays["backoff"], flat=settings.smoothing == "dirichlet"),
         {
             token: Mark(str(spelling), bool(before), bool(after))

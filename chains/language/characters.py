@@ -27,7 +27,7 @@ _NAMED = {
         HYPHEN: "-‐‑",
         DASH: "–—―‒",
         DOUBLE_QUOTE: '"“”‟',
-        SINGLE_QUOTE: "'‘’‛",
+        SINGLE_QUOTE: "'‘’‛`",
         UNDERSCORE: "_",
         COMBINING: "\u200c\u200d\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff",
     }.items()

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,9 @@ from chains.errors import InputError
 from chains.language.chain import Chain
 from chains.language.scoring import Score, encode_questioned, score
 from chains.language.spans import Offsets
+from chains.language.texts import Texts
 from chains.language.tokens import START
-
-if TYPE_CHECKING:
-    from chains.reading import Text
+from chains.language.vocabulary import Vocabulary
 
 _IMPOSSIBLE_BITS = -64.0  # Stands in for log 0 when tokens are coloured.
 
@@ -44,7 +44,7 @@ class Comparison:
 
 
 def compare(
-    chains: Mapping[str, Chain], text: "str | Text", priors: Mapping[str, float] | None = None
+    chains: Mapping[str, Chain], text: Texts, priors: Mapping[str, float] | None = None
 ) -> Comparison:
     """Score over the union of the vocabularies, so that a chain gains nothing by knowing few words.
 
@@ -56,7 +56,7 @@ def compare(
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError("Priors must be numbers from 0 up, and not all 0.")
     sequences = encode_questioned(text, next(iter(chains.values())).settings, offsets=True)
-    union = len(set().union(*(chain.vocabulary.numbers for chain in chains.values())))
+    union = _union_size(tuple(ref(chain.vocabulary) for chain in chains.values()))
     scores = {
         name: score(chain, sequences, union - chain.vocabulary_size + 1) for name, chain in chains.items()
     }
@@ -72,3 +72,9 @@ def compare(
         sequences.starts[predicted],
         sequences.ends[predicted],
     )
+
+
+@lru_cache(maxsize=16)
+def _union_size(vocabularies: tuple[ref[Vocabulary], ...]) -> int:
+    """Weak references, so that remembering the size keeps no chain open."""
+    return len(set().union(*(vocabulary.numbers for held in vocabularies if (vocabulary := held()))))

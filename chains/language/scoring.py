@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from chains.errors import InputError
 from chains.language.settings import Settings
 from chains.language.stationary import stationary_tokens
+from chains.language.texts import Texts, prose_and_titles
 from chains.language.tokens import ROOT, START, UNKNOWN, Sequences, encode, gather
 
 if TYPE_CHECKING:
     from chains.language.chain import Chain
-    from chains.reading import Text
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Score:
         return {"tokens": self.tokens, "unknown": self.unknown, **finite, "impossible": self.impossible}
 
 
-def encode_questioned(text: "str | Text", settings: Settings, offsets: bool = False) -> Sequences:
-    sequences = encode([text if isinstance(text, str) else text.prose], settings, offsets)
+def encode_questioned(text: Texts, settings: Settings, offsets: bool = False) -> Sequences:
+    sequences = encode(prose_and_titles(text)[0], settings, offsets)
     if not len(sequences.ids):
         raise InputError("There is nothing to score: the text is empty.")
     return sequences

@@ -1,9 +1,7 @@
 """Choosing the order and the smoothing by held-out likelihood."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,12 +9,10 @@ from chains.errors import InputError
 from chains.language.counting import count
 from chains.language.held_out import Evidence, hold_out
 from chains.language.settings import SMOOTHINGS, Settings, highest_order
+from chains.language.texts import Texts, prose_and_titles
 from chains.language.tokens import START
-from chains.language.training import encode_corpus, estimate, prose_and_titles
+from chains.language.training import encode_corpus, estimate
 from chains.progress import Progress, portion, silent
-
-if TYPE_CHECKING:
-    from chains.reading import Text
 
 _FEWEST_TOKENS = 20
 _NEGLIGIBLE_BITS = 0.005  # A gain per token below this does not pay for a larger chain.
@@ -31,7 +27,7 @@ class Choice:
 
 
 def choose(
-    texts: "str | Text | Iterable[str | Text]",
+    texts: Texts,
     *,
     unit: str = "word",
     lowercase: bool = False,

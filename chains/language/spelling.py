@@ -48,8 +48,11 @@ def learn_house_style(texts: Sequence[str], unit: str) -> HouseStyle:
     words = np.array([is_word(token) for token in tokens.types], np.bool_)
     gaps = np.sign(tokens.starts[1:] - tokens.ends[:-1]) * 2 - 1
     left, right = tokens.ids[:-1], tokens.ids[1:]
-    votes_before = np.bincount(right, gaps * words[left], len(words))
-    votes_after = np.bincount(left, gaps * words[right], len(words))
+    say = np.where(
+        words, 1, 0.001
+    )  # Another mark has habits of its own, so it counts only where no word does.
+    votes_before = np.bincount(right, gaps * say[left], len(words))
+    votes_after = np.bincount(left, gaps * say[right], len(words))
     style = {"'": Mark("’" if sample.count("’") > sample.count("'") else "'", False, False)}
     for mark in np.flatnonzero(~words).tolist():
         token = tokens.types[mark]

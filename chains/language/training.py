@@ -1,7 +1,7 @@
 """From texts to a chain."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from chains.errors import InputError
 from chains.language import estimators
@@ -13,17 +13,15 @@ from chains.language.model import Model
 from chains.language.settings import Settings, default_order
 from chains.language.source import Source
 from chains.language.spelling import learn_house_style
+from chains.language.texts import Texts, prose_and_titles
 from chains.language.tokens import FIRST_WORD, Sequences, encode
 from chains.language.trie import Trie
 from chains.language.vocabulary import Vocabulary
 from chains.progress import Progress, portion, silent
 
-if TYPE_CHECKING:
-    from chains.reading import Text
-
 
 def train(
-    texts: "str | Text | Iterable[str | Text]",
+    texts: Texts,
     *,
     names: Sequence[str] | None = None,
     progress: Progress = silent,
@@ -54,17 +52,6 @@ def settings_from(choices: dict[str, Any]) -> Settings:
     if choices.get("order") is None:
         choices = choices | {"order": default_order(choices.get("unit", "word"))}
     return Settings(**choices)
-
-
-def prose_and_titles(texts: "str | Text | Iterable[str | Text]") -> tuple[list[str], list[str]]:
-    listed = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
-    return (
-        [text if isinstance(text, str) else text.prose for text in listed],
-        [
-            f"Text {n}" if isinstance(text, str) else text.title or text.name
-            for n, text in enumerate(listed, 1)
-        ],
-    )
 
 
 def encode_corpus(proses: Sequence[str], settings: Settings, progress: Progress) -> Sequences:

@@ -72,7 +72,7 @@ class Trie:
         """Row k holds the node of the (k + 1)-gram that ends at each token, or -1 if it was never seen."""
         nodes = np.empty((self.order + 1, len(ids)), np.int32)
         nodes[0] = ids
-        _match(self.suffix, self.first_child, nodes, np.empty((4, _LANES), np.int32))
+        _match(self.suffix, self.first_child, np.array(self.levels), nodes, np.empty((4, _LANES), np.int32))
         return nodes
 
 
@@ -83,10 +83,11 @@ def freeze(*arrays: np.ndarray) -> None:
 
 
 @kernel
-def _match(suffix: Nodes, first_child: Nodes, nodes: Nodes, lanes: Nodes) -> None:
+def _match(suffix: Nodes, first_child: Nodes, levels: NDArray[np.int64], nodes: Nodes, lanes: Nodes) -> None:
     """Search each context's children for the right suffix.
 
     Many binary searches advance in turn, without branches, so that their waits for memory overlap.
+    Each is held to its level, so that even a damaged file cannot lead one out of bounds.
     """
     place, low, size, wanted = lanes[0], lanes[1], lanes[2], lanes[3]
     tokens = nodes[0]
@@ -97,8 +98,9 @@ def _match(suffix: Nodes, first_child: Nodes, nodes: Nodes, lanes: Nodes) -> Non
             active = 0
             for i in range(block, min(block + len(place), len(tokens))):
                 context = max(shorter[i - 1], 0)
-                place[active], wanted[active], low[active] = i, shorter[i], first_child[context]
-                size[active] = first_child[context + 1] - first_child[context]
+                place[active], wanted[active] = i, shorter[i]
+                low[active] = max(first_child[context], levels[length + 1])
+                size[active] = max(0, min(first_child[context + 1], levels[length + 2]) - low[active])
                 active += (context > 0) & (shorter[i] >= 0) & (tokens[i] != START) & (size[active] > 0)
             while active:
                 kept = 0

@@ -8,11 +8,25 @@ from chains import threads
 from chains.kernels import kernel
 from chains.language.chain import Chain
 from chains.language.source import ESCAPE
-from chains.language.tokens import FIRST_WORD, MARKERS, START
+from chains.language.tokens import FIRST_WORD, START
 from chains.language.trie import Nodes
 
 
+def is_well_shaped(chain: Chain) -> bool:
+    """What can be told from the header alone, which is all that scoring needs."""
+    model, trie, levels = chain.model, chain.model.trie, chain.model.trie.levels
+    return (
+        trie.order == chain.settings.order
+        and levels[:2] == (0, 1)
+        and levels[2] > FIRST_WORD
+        and list(levels) == sorted(levels)
+        and len(trie.suffix) == len(model.probability) == len(trie.cumulative) - 1 == levels[-1]
+        and len(model.backoff) == len(trie.first_child) - 1 == trie.contexts
+    )
+
+
 def is_sound(chain: Chain) -> bool:
+    """Whether the arrays of a well-shaped chain hold together."""
     return all(_checks(chain))
 
 
@@ -20,10 +34,6 @@ def _checks(chain: Chain) -> Iterator[bool | np.bool_]:
     """Each check may rely on those before it."""
     model, trie, types = chain.model, chain.model.trie, chain.vocabulary.types
     levels = trie.levels
-    yield trie.order == chain.settings.order and levels[:2] == (0, 1) and list(levels) == sorted(levels)
-    yield levels[2] == len(types) > FIRST_WORD and tuple(types[:FIRST_WORD]) == MARKERS and all(types[1:])
-    yield len(trie.suffix) == len(model.probability) == len(trie.cumulative) - 1 == levels[-1]
-    yield len(model.backoff) == len(trie.first_child) - 1 == trie.contexts
     yield trie.first_child[list(levels[:-1])].tolist() == list(levels[1:])
     yield _rises(trie.first_child) and _rises(trie.cumulative) and trie.cumulative[0] == 0
     yield trie.cumulative[START + 1] > trie.cumulative[START] and chain.token_count > 0

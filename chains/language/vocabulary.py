@@ -7,24 +7,28 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from chains.language.tokens import FIRST_WORD, UNKNOWN, Ids
+from chains.errors import InputError
+from chains.language.tokens import FIRST_WORD, MARKERS, UNKNOWN, Ids
 
 
 class Vocabulary:
     """Held as bytes and decoded on first use, so that opening a chain does not depend on its size."""
 
-    def __init__(self, packed: NDArray[np.uint8]) -> None:
-        self.packed = packed
+    def __init__(self, packed: NDArray[np.uint8], size: int) -> None:
+        self.packed, self.size = packed, size
 
     @classmethod
     def of(cls, types: list[str]) -> "Vocabulary":
-        vocabulary = cls(np.frombuffer("\0".join(types).encode(), np.uint8))
+        vocabulary = cls(np.frombuffer("\0".join(types).encode(), np.uint8), len(types))
         vocabulary.types = types
         return vocabulary
 
     @cached_property
     def types(self) -> list[str]:
-        return self.packed.tobytes().decode().split("\0")
+        types = self.packed.tobytes().decode(errors="replace").split("\0")
+        if len(types) != self.size or tuple(types[:FIRST_WORD]) != MARKERS or not all(types[1:]):
+            raise InputError("The chain is damaged; train or download it again.")
+        return types
 
     @cached_property
     def numbers(self) -> dict[str, int]:
