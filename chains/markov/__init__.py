@@ -25,6 +25,7 @@ _HOMES = {
     "entropy_rates": "mixing",
     "compare_methods": "methods",
     "metropolis_hastings": "metropolis",
+    "design": "metropolis",
     "walk": "walks",
     "Links": "links",
     "read_links": "links",

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from chains.errors import InputError
 from chains.reading.bounds import check_size, isolated
 from chains.reading.decoding import decode, normalize
-from chains.reading.formats.rows import workbook_sheets
+from chains.reading.formats.rows import Rows, workbook_sheets
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-COMMENT = re.compile(r"[#%]+(\s|$)")
+COMMENT = re.compile(r"[#%]+(\s|$)|```")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ])\d{3})(?:\1\d{3})*(?P<decimals>(?!\1)[.,]\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[^\W\d]{3,4}|[^\W\d]{3}[- ]\d\d?")
@@ -35,7 +35,8 @@ def read_rows(content: bytes | str) -> list[Row]:
     """The rows that hold something, with their cells trimmed. Of a workbook, the largest sheet."""
     if isinstance(content, bytes) and content.startswith(WORKBOOKS):
         check_size(len(content))
-        sheet = max(isolated(workbook_sheets, content), key=lambda rows: sum(map(len, rows)), default=[])
+        sheets: list[Rows] = isolated(workbook_sheets, content)
+        sheet = max(sheets, key=lambda rows: sum(map(len, rows)), default=[])
         rows = [Row(line, [normalize(cell) for cell in cells]) for line, cells in enumerate(sheet, 1)]
     else:
         rows = _split(_without_brackets(text_of(content))) if content else []

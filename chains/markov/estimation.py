@@ -108,7 +108,10 @@ def _running_text(
         first = int((counts.sum(axis=1) - counts.sum(axis=0)).argmax())
         counts = counts + _counts(stuck, np.full(len(stuck), first), len(labels))
         notes = [
-            f"Nothing follows {listed([labels[row] for row in stuck])}, so the text begins again there, at “{labels[first]}”."
+            (
+                f"Nothing follows {listed([labels[row] for row in stuck])}, "
+                f"so the text begins again there, at “{labels[first]}”."
+            )
         ]
     return FittedChain(counts, labels, prior, starts, unit, notes)
 

@@ -12,7 +12,8 @@ from chains.markov.sizes import check_edge_count
 from chains.threads import slices, spread
 
 BATCH = 8_192
-NEWLINE, SPACE, TAB, QUOTE, APOSTROPHE, HASH, PERCENT = b"\n \t\"'#%"
+ZERO, POINT, LETTER_E, PLUS, MINUS = b"0.e+-"
+NEWLINE, RETURN, SPACE, QUOTE, APOSTROPHE, HASH, PERCENT = b"\n\r \"'#%"
 
 
 class Irregular(Exception):
@@ -113,11 +114,11 @@ def _split(
     count = 0
     while position < stop and 2 * count < len(fields):
         byte = data[np.uint64(position)]
-        if byte in (NEWLINE, 13) or (
+        if byte in (NEWLINE, RETURN) or (
             byte in (HASH, PERCENT) and position + 1 < stop and data[position + 1] <= SPACE
         ):
             while position < stop and data[position] != NEWLINE:
-                if byte == 13 and data[position] != 13:
+                if byte == RETURN and data[position] != RETURN:
                     return position, -1
                 position += 1
             position += 1
@@ -161,7 +162,7 @@ def _split(
                 if position == stop or data[np.uint64(position)] != delimiter:
                     return position, -1
                 position += 1
-        while position < stop and data[np.uint64(position)] in (SPACE, 13):
+        while position < stop and data[np.uint64(position)] in (SPACE, RETURN):
             position += 1
         if position < stop and data[np.uint64(position)] != NEWLINE:
             return position, -1
@@ -175,20 +176,20 @@ def _decimal(data: np.ndarray, start: int, end: int) -> float:
     """A number such as 12, 0.25 or 2.5e-3, or NaN for anything else."""
     value, places, exponent, sign, digits = 0.0, -1, 0, 0, 0
     for position in range(start, end):
-        byte = np.int64(data[position])
-        if 48 <= byte <= 57:
+        byte = data[position]
+        if ZERO <= byte <= ZERO + 9:
             digits += 1
             if sign:
-                exponent = min(10 * exponent + byte - 48, 999)
+                exponent = min(10 * exponent + (byte & 15), 999)
             else:
-                value = 10 * value + (byte - 48)
+                value = 10 * value + (byte - float(ZERO))
                 places += places >= 0
-        elif byte == 46 and places < 0 and not sign:
+        elif byte == POINT and places < 0 and not sign:
             places = 0
-        elif byte | 32 == 101 and digits and not sign:
+        elif byte | 32 == LETTER_E and digits and not sign:
             sign, digits = 1, 0
-        elif byte in (43, 45) and sign and data[position - 1] | 32 == 101:
-            sign = 44 - byte
+        elif byte in (PLUS, MINUS) and sign and data[position - 1] | 32 == LETTER_E:
+            sign = 1 if byte == PLUS else -1
         else:
             return np.nan
     shift = sign * exponent - max(places, 0)

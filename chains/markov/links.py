@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,17 @@ class Links:
 
         weights, names = checked(matrix, pages)
         return cls(names, rows_of(weights).astype(np.int32), weights.indices.astype(np.int32), weights.data)
+
+    def notes(self) -> list[str]:
+        """A warning if two names look like slips for one, in a list short enough to have been typed."""
+        seen: dict[str, str] = {}
+        for page in self.pages if len(self.pages) <= 10_000 else ():
+            twin = seen.setdefault(unicodedata.normalize("NFKC", page).casefold().rstrip(".") or page, page)
+            if twin != page:
+                return [
+                    f"“{twin}” and “{page}” are taken to be different; if they are one, spell them alike."
+                ]
+        return []
 
     def matrix(self) -> "sparse.csr_array":
         from scipy import sparse
@@ -130,8 +142,15 @@ def scanned_links(content: bytes | str) -> Links | None:
 
 def links_from_rows(rows: list[Row]) -> Links:
     rows = _from_first_link(rows)
-    margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows)
-    rows = [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
+    filled = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
+    if filled and filled[-1] >= len(filled):
+        rows = [
+            Row(line, [cells[column] for column in filled if column < len(cells)]) for line, cells in rows
+        ]
+    if rows[0].cells[-1].casefold() in _HEADINGS[2].split() and len(rows[0].cells) == 2:
+        raise InputError(
+            f"The columns are “{'” and “'.join(rows[0].cells)}”; give both a source and a target."
+        )
     columns = _header(rows)
     width = len(rows[0].cells) if columns else 3
     if columns:
@@ -185,7 +204,7 @@ def looks_like_links(rows: list[Row]) -> bool:
     """Whether a table is an edge list rather than a matrix, whose states may well be "start" and "end"."""
     top, *body = (row.cells for row in without_captions(rows))
     if body and len(set(top) & {cells[0] for cells in body}) == len(body) > 1:
-        return any(number(cell) is None for cells in body for cell in cells[1:2])
+        return len(top) <= 3 and all(number(cell) is None for cells in body for cell in cells[1:2])
     square = len(body) == len(top) and all(number(cell) is not None for cells in body for cell in cells)
     if any(_named_columns(row.cells) for row in rows[:30]) and (
         not square or len(top) < 3 or _named_columns(top) == (0, 1, 2)

@@ -58,7 +58,7 @@ def from_cells(
     off = np.flatnonzero(np.abs(totals - 1) > 1e-9)
     for row in off:
         if not normalise and abs(totals[row] - 1) >= _rounding(cells[row], 100 if percentages else 1):
-            raise row_sum_error(values, states, row, MOST_ROUNDING * 0.75)
+            raise row_sum_error(values, states, int(row), MOST_ROUNDING * 0.75)
     if off.size:
         sums = ", ".join(f"{total:.10g}" for total in totals[off[:6]])
         rows_named = f"Row{'s' if off.size > 1 else ''} {listed([states[row] for row in off])}"
@@ -100,7 +100,8 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
             else ("Each row", len(cells[0]))
         )
         raise MatrixError(
-            f"{line} has {length} number{'s' * (length != 1)} in a matrix of {size} row{'s' * (size != 1)}; give a row and a column for each state."
+            f"{line} has {length} number{'s' * (length != 1)} in a matrix of {size} row{'s' * (size != 1)}; "
+            "give a row and a column for each state."
         )
     check_dense_size(size)
     if names and columns and names != columns:
@@ -121,7 +122,26 @@ def _trimmed(rows: list[Row]) -> list[list[str]]:
         table.pop()
     if len(table[0]) > 2 and table[0][-1].casefold() in _TOTALS:
         table = [row[:-1] for row in table]
-    return table
+    return _by_name(table)
+
+
+def _by_name(table: list[list[str]]) -> list[list[str]]:
+    """Where one column repeats the header's names, put it first and drop any columns of remarks."""
+    top, *body = table
+    columns = list(zip(*body, strict=True))
+    heads = set(top)
+    named = [
+        index for index, cells in enumerate(columns) if heads.issuperset(cells) and _is_text(list(cells))
+    ]
+    if len(named) != 1:
+        return table
+    names = set(columns[named[0]])
+    kept = [
+        index
+        for index, cells in enumerate(columns)
+        if index != named[0] and (top[index] in names or (any(cells) and not _is_text(list(cells))))
+    ]
+    return [[row[index] for index in named + kept] for row in table]
 
 
 def _labelled(table: list[list[str]]) -> tuple[bool, bool]:
@@ -149,13 +169,14 @@ def _counts_up(cells: list[str]) -> bool:
 
 def _in_order(cells: list[list[str]], names: list[str], columns: list[str]) -> list[list[str]]:
     """Put the columns in the order of the rows. Wholly different names, as in "to rain", are left as is."""
-    if set(names) != set(columns):
-        names, columns = [name.casefold() for name in names], [name.casefold() for name in columns]
-    if set(names).isdisjoint(columns):
+    fold = str if set(names) == set(columns) else str.casefold
+    places = {fold(name): column for column, name in enumerate(columns)}
+    strays = [name for name in names if fold(name) not in places]
+    if len(strays) == len(names):
         return cells
-    if strays := [name for name in names if name not in columns]:
+    if strays:
         raise MatrixError(f"Row “{strays[0]}” has no column of that name; name rows and columns alike.")
-    order = [columns.index(name) for name in names]
+    order = [places[fold(name)] for name in names]
     return [[row[column] for column in order] for row in cells]
 
 

@@ -1,5 +1,6 @@
 """Designing a chain for a wanted stationary distribution, by Metropolis-Hastings."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -7,8 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from chains.errors import InputError
+from chains.markov.cells import number
 from chains.markov.chain import MarkovChain, rows_of, shares, without_loops
 from chains.markov.sizes import check_dense_size
+from chains.markov.words import named_weights
 
 PROPOSALS = ("line", "ring", "any")
 
@@ -50,6 +53,16 @@ def metropolis_hastings(
             lazy, chain.states, ["The chain stays put half the time, or it would be periodic."]
         )
     return chain
+
+
+def design(text: str, proposal: str = "line") -> MarkovChain:
+    """From typed shares, with names ("low: 1, high: 3") or without ("1, 3")."""
+    bare = re.split(r"[\s;]+|,(?!\d)" if re.search(r"[\s;]", text.strip()) else ",", text.strip())
+    typed = [number(cell) for cell in bare if cell]
+    if None not in typed:
+        return metropolis_hastings(np.array(typed), None, proposal)
+    wanted = named_weights(text)
+    return metropolis_hastings(list(wanted.values()), wanted, proposal)
 
 
 def _proposal(name: str, size: int) -> Any:

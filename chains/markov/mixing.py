@@ -89,12 +89,13 @@ def mixing_time(chain: MarkovChain, within: float = MIXED) -> Figure:
     for bit in reversed(range(len(squares) - 1)):
         if not mixed(further := product(current, squares[bit])):
             current, steps = further, steps + 2**bit
-    return Figure(steps + 1)
+    return Figure(steps + 1) if steps < 1e9 else Figure(float(f"{steps:.4g}"), "estimate")
 
 
 def _mixing_time_of_a_sample(chain: MarkovChain, target: np.ndarray, within: float) -> Figure:
     """The slowest of a few likely suspects, which bounds the slowest of all from below."""
-    suspects = {0, len(chain) - 1, target.argmin(), target.argmax(), chain.matrix.diagonal().argmax()}
+    extremes = np.array([target.argmin(), target.argmax(), chain.matrix.diagonal().argmax()])
+    suspects = {0, len(chain) - 1, *extremes.tolist()}
     starts = np.array([chain.distribution(state) for state in suspects])
     patience = int(np.clip(400_000_000 // chain.matrix.nnz, 20, 5_000))
     for step, distributions in enumerate(islice(evolve(chain, starts), patience)):

@@ -41,7 +41,8 @@ class Absorption:
 
 def hitting(chain: MarkovChain, targets: State | Iterable[State]) -> Hitting:
     goal = np.zeros(len(chain), dtype=bool)
-    goal[[chain.index(state) for state in ([targets] if np.isscalar(targets) else targets)]] = True  # type: ignore[arg-type,union-attr]
+    named = [targets] if isinstance(targets, str | int | np.integer) else targets
+    goal[[chain.index(state) for state in named]] = True
     if not goal.any():
         raise InputError("Name at least one state to reach.")
     backward = sparse.csr_array((sparse.diags_array((~goal).astype(float)) @ chain.matrix).T)

@@ -7,10 +7,9 @@ import numpy as np
 from chains import limits
 from chains.errors import InputError
 from chains.markov.cells import WORKBOOKS, read_rows, text_of
-from chains.markov.chain import MarkovChain
+from chains.markov.chain import MarkovChain, checked
 from chains.markov.estimation import FittedChain, fit, from_sentence
 from chains.markov.links import (
-    Links,
     content_of,
     is_matrix_market,
     links_from_rows,
@@ -50,15 +49,12 @@ def read_chain(
 
 def _read_table(content: bytes | str, kind: str, normalise: bool, transpose: bool) -> MarkovChain:
     if is_matrix_market(content):
-        matrix, states = read_matrix_market(content)
-        weighed = (
-            normalise
-            or matrix.dtype.kind == "i"
-            or (matrix.max() >= 1 and not np.any(Links.from_matrix(matrix).weights % 1))
-        )  # type: ignore[operator]
+        matrix, states = checked(*read_matrix_market(content))
+        weighed = normalise or not np.any(matrix.data % 1)
         return (FittedChain if weighed else MarkovChain)(matrix.T if transpose else matrix, states)
-    # Over this many lines it can only be an edge list.
-    long = content.count(b"\n" if isinstance(content, bytes) else "\n") > limits.DENSE_STATES + 50  # type: ignore[arg-type]
+    # With more lines than a matrix may have, it can only be an edge list.
+    lines = content.count(b"\n") if isinstance(content, bytes) else content.count("\n")
+    long = lines > limits.DENSE_STATES + 50
     links = scanned_links(content) if kind == "edges" or (kind == "auto" and long) else None
     if links is None:
         rows = read_rows(content)
@@ -66,7 +62,7 @@ def _read_table(content: bytes | str, kind: str, normalise: bool, transpose: boo
             return read_matrix(rows, normalise, transpose)
         links = links_from_rows(rows)
     weights = links.matrix().T if transpose else links.matrix()
-    notes = ["This was read as an edge list."] if kind == "auto" else []
+    notes = links.notes() + ["This was read as an edge list."] * (kind == "auto")
     if np.any(np.abs(weights.sum(axis=1) - 1) > 1e-9):
         notes.append("The weights that leave each state were divided by their sum.")
     if links.weights is not None and np.any(links.weights % 1):

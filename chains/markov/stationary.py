@@ -14,9 +14,10 @@ from chains.errors import InputError
 from chains.markov.chain import MarkovChain, normalised, rows_of, without_loops
 from chains.markov.elimination import SMALL_CORE, TooDense, Underflow
 from chains.markov.structure import balanced_weights, find_structure
-from chains.markov.transience import GOOD_ENOUGH, Transience
+from chains.markov.transience import SIX_DIGITS, SURELY_ELIMINATED, Transience
 
 GTH = "GTH elimination"
+GOOD_ENOUGH = 1e-9
 
 
 @dataclass(frozen=True)
@@ -102,13 +103,13 @@ def _solve(matrix: sparse.csr_array) -> tuple[np.ndarray, float, str]:
         return gth(matrix), 0.0, GTH
     weights, error = _iterate(matrix, patience=150)
     # Where elimination is sure to be affordable, even the rarest state must have its leading digits right.
-    if error <= (GOOD_ENOUGH if size > 2_000 else min(GOOD_ENOUGH, weights.min() / 100)):
+    if error <= (GOOD_ENOUGH if size > SURELY_ELIMINATED else min(GOOD_ENOUGH, weights.min() / 100)):
         return weights, error, "BiCGSTAB iteration"
     try:
         return gth(matrix), 0.0, GTH
     except TooDense:
         weights, error = _iterate(matrix, patience=2_000)
-    if error > 1e-6 and (aggregated := _aggregate(matrix)) is not None:
+    if error > SIX_DIGITS and (aggregated := _aggregate(matrix)) is not None:
         return aggregated, np.inf, "aggregation and disaggregation"
     return weights, error, "BiCGSTAB iteration"
 

@@ -14,9 +14,11 @@ from scipy.sparse.linalg import bicgstab
 
 from chains.markov.chain import without_loops
 from chains.markov.elimination import SMALL_CORE, DenseFactors, SparseFactors, TooDense
+from chains.threads import spread
 
 ROUNDING = float(np.finfo(float).eps)
-GOOD_ENOUGH = 1e-9
+SIX_DIGITS = 1e-6
+SURELY_ELIMINATED = 2_000
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,10 @@ class Transience:
 
     def solve(self, values: np.ndarray, left: bool = False) -> Solution:
         """x with (I - Q) x = values, or with x (I - Q) = values if `left`. No value may be negative."""
-        if len(self.leak) <= 2_000 or values.ndim > 1:
+        if len(self.leak) <= SURELY_ELIMINATED or values.ndim > 1:
             return self.eliminate(values, left)
         iterated = self.iterate(values, left)
-        if iterated.error <= GOOD_ENOUGH:
+        if iterated.error <= SIX_DIGITS:
             return iterated
         try:
             return self.eliminate(values, left)
@@ -59,16 +61,19 @@ class Transience:
         moving = self.moves.sum(axis=1) + self.leak
         system = sparse.csr_array(sparse.diags_array(moving) - self.moves)
         scaled = sparse.diags_array(1 / moving) @ system
+        problems = [
+            (scaled, 1 / moving, 1e-5, patience),
+            (scaled.T, values, 1e-14, patience) if left else (scaled, values / moving, 1e-14, patience),
+        ]
+        times, found = spread(lambda problem: _krylov(*problem), problems)
         with np.errstate(all="ignore"):
-            times = _krylov(scaled, 1 / moving, patience, 1e-6)
             # If (I - Q) t ≥ c > 0 in every row, the true times are at most t / c.
             least = np.min(system @ times - 4 * ROUNDING * moving * times)
             if left:
-                found = _krylov(scaled.T, values, patience, 1e-15) / moving
+                found /= moving
                 residual = np.abs(values - found @ system) + 2 * ROUNDING * moving * found
                 error = residual @ times / least / found.sum()
             else:
-                found = _krylov(scaled, values / moving, patience, 1e-15)
                 residual = np.abs(values - system @ found) + 2 * ROUNDING * moving * found
                 error = residual.max() * times.max() / least / found.max()
         return Solution(found, float(error) if least > 0 and error >= 0 else np.inf)
@@ -82,14 +87,18 @@ class Transience:
         return SparseFactors(self.moves, self.leak)
 
 
-def _krylov(system: sparse.csr_array, values: np.ndarray, patience: int, tolerance: float) -> np.ndarray:
+@np.errstate(all="ignore")
+def _krylov(system: sparse.csr_array, values: np.ndarray, tolerance: float, patience: int) -> np.ndarray:
     """BiCGSTAB, then once more on the true residual, from which its own running residual drifts."""
     # A scattered first guess avoids the breakdown that a right-hand side with few entries causes.
     found = np.random.default_rng(0).random(len(values)) * values.mean()
-    for reduction in (max(tolerance, 1e-11), 1e-5):
+    wanted = tolerance * np.linalg.norm(values)
+    for furthest in (1e-14, 1e-4):
         residual = values - system @ found
         size = np.linalg.norm(residual)
-        if not size > tolerance * np.linalg.norm(values):
+        if not size > wanted:
             break
-        found += size * bicgstab(system, residual / size, rtol=reduction, maxiter=patience)[0]
+        found += (
+            size * bicgstab(system, residual / size, rtol=max(wanted / size, furthest), maxiter=patience)[0]
+        )
     return np.maximum(np.nan_to_num(found, posinf=0), 0)

@@ -76,7 +76,7 @@ def _walk(
         draw *= bounds[state + 1] - bounds[state]
         slot = slots[bounds[state] + int(draw)]
         state = slot["first"] if draw - int(draw) < slot["threshold"] else slot["second"]
-        unseen -= 1 - np.int64(seen[state])
+        unseen -= seen[state] == 0
         seen[state] = 1
         if len(path):
             path[step + 1] = state

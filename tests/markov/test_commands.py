@@ -26,10 +26,9 @@ def test_lab_describes_every_example(name):
     )
 
 
-def test_lab_designs_a_chain():
-    assert json.loads(run("lab", "--design", "a: 1, b: 3", "--format", "json"))["stationary"] == [
-        [0.25, 0.75]
-    ]
+@pytest.mark.parametrize("shares", ["a: 1, b: 3", "1,3", "0,25 0,75", "a 25%\nb 75%"])
+def test_lab_designs_a_chain(shares):
+    assert json.loads(run("lab", "--design", shares, "--format", "json"))["stationary"] == [[0.25, 0.75]]
 
 
 def test_lab_names_the_option_that_mends_a_matrix():

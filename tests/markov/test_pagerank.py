@@ -106,6 +106,10 @@ def test_bad_edge_lists_name_the_line(content, cause):
         read_links(content)
 
 
+def test_names_that_differ_only_in_case_are_pointed_out():
+    assert "“home” and “Home”" in read_links("home shop\nshop Home").notes()[0]
+
+
 NAMES = st.sampled_from(
     ["1", "01", "1234567", "12345678", "é", "https://example.org/a", "https://example.org/b"]
 )

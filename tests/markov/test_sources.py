@@ -42,9 +42,16 @@ def test_matrices_without_names(content):
     [
         "nice,rainy,snowy\n0,3,1\n1,1,2\n1,2,1",
         "nice,0,3,1\nrainy,1,1,2\nsnowy,1,2,1",
+        "```\nsnowy,day,,nice,rainy,note\n1,nice,,0,3,rare\n2,rainy,,1,1,wet\n1,snowy,,1,2,cold\n```",
         "   nice rainy snowy\nnice 0 3 1\nrainy 1 1 2\nsnowy 1 2 1",
-        "Our weather,,,,\n\nfrom/to,snowy,nice,rainy,Total\nnice,1,,3,4\nrainy,2,1,1,4\nsnowy,1,1,2,4\nTotal,4,2,6,12",
-        "| | nice | rainy | snowy |\n|-|-|-|-|\n| nice | 0 | 3 | 1 |\n| rainy | 1 | 1 | 2 |\n| snowy | 1 | 2 | 1 |",
+        (
+            "Our weather,,,,\n\nfrom/to,snowy,nice,rainy,Total\nnice,1,,3,4\nrainy,2,1,1,4\n"
+            "snowy,1,1,2,4\nTotal,4,2,6,12"
+        ),
+        (
+            "| | nice | rainy | snowy |\n|-|-|-|-|\n| nice | 0 | 3 | 1 |\n| rainy | 1 | 1 | 2 |\n| snowy "
+            "| 1 | 2 | 1 |"
+        ),
         ";nice;rainy;snowy\nnice;0;3;1\nrainy;1;1;2\nsnowy;1;2;1".encode("utf-16"),
     ],
 )
@@ -66,7 +73,10 @@ def test_a_workbook():
     )
     kind = f"{office}/officeDocument/2006/relationships"
     rows = "".join(f"<row>{''.join(f'<c><v>{cell}</v></c>' for cell in row)}</row>" for row in WEATHER)
-    relation = f'<Relationships xmlns="{office}/package/2006/relationships"><Relationship Id="r1" Type="{kind}/%s" Target="%s"/></Relationships>'
+    relation = (
+        f'<Relationships xmlns="{office}/package/2006/relationships"><Relationship Id="r1" '
+        f'Type="{kind}/%s" Target="%s"/></Relationships>'
+    )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as book:
         book.writestr("_rels/.rels", relation % ("officeDocument", "xl/workbook.xml"))
@@ -103,6 +113,8 @@ def test_columns_that_sum_to_one_can_be_transposed(content):
     ("content", "cause"),
     [
         (",a,b\na,0.5,half\nb,1,0", "row “a”, column “b” is “half”"),
+        ("day,a,b,c\na,n/a,0,1\nb,1,0,0\nc,1,0,0", "row “a”, column “a” is “n/a”"),
+        (",a,b,c\na,1,2,3\nb,1,2,3", "3 numbers in a matrix of 2 rows"),
         ("0.5,x\n1,0", "row “1”, column “2” is “x”"),
         ("1.5,-0.5\n1,0", "is “-0.5”"),
         ("1,0\nnan,1/0", "row “2”, column “1”"),

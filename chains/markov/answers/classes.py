@@ -14,9 +14,15 @@ def structure(chain: MarkovChain, most: int | None = None) -> Json:
     if found.ergodic:
         sentence = "The chain is ergodic: every state can reach every other, and it moves in no fixed rhythm."
     elif found.irreducible:
-        sentence = f"The chain is irreducible but not ergodic: every state can reach every other, in a rhythm of {found.periods[0]} steps."
+        sentence = (
+            "The chain is irreducible but not ergodic: every state can reach every other, "
+            f"in a rhythm of {found.periods[0]} steps."
+        )
     else:
-        sentence = f"The chain is reducible: its states fall into {len(found.closed):,} classes, of which {closed:,} {'is' if closed == 1 else 'are'} closed."
+        sentence = (
+            f"The chain is reducible: its states fall into {len(found.closed):,} classes, "
+            f"of which {closed:,} {'is' if closed == 1 else 'are'} closed."
+        )
     return {
         "sentence": sentence,
         "irreducible": found.irreducible,
@@ -71,10 +77,15 @@ def _reach(chain: MarkovChain) -> str:
 def _recurrence(chain: MarkovChain) -> str:
     transient = chain.names(np.flatnonzero(~chain.structure.recurrent))
     if not transient:
-        return "Every state is recurrent: wherever the chain can go from it, there is a way back, so it is sure to return."
+        return (
+            "Every state is recurrent: wherever the chain can go from it, there is a way back, "
+            "so it is sure to return."
+        )
     return (
-        f"{listed(transient)} {'is' if len(transient) == 1 else 'are'} transient, because the chain can leave for a "
-        "closed class and never come back. Any other state is recurrent: once there, the chain is sure to return."
+        f"{listed(transient)} {'is' if len(transient) == 1 else 'are'} transient, "
+        "because the chain can leave for a "
+        "closed class and never come back. Any other state is recurrent: once there, "
+        "the chain is sure to return."
     )
 
 
@@ -90,7 +101,10 @@ def _period(chain: MarkovChain, number: int) -> str:
     members, period = found.classes[number], found.periods[number]
     subject = "The chain" if found.irreducible else f"The closed class of “{chain.states[members[0]]}”"
     if period > 1:
-        return f"{subject} has period {period}, because every way back to a state takes a multiple of {period} steps."
+        return (
+            f"{subject} has period {period}, "
+            f"because every way back to a state takes a multiple of {period} steps."
+        )
     others = " So has every other closed class." if found.closed.sum() > 1 else ""
     loops = members[chain.matrix.diagonal()[members] > 0]
     if loops.size:
@@ -101,7 +115,10 @@ def _period(chain: MarkovChain, number: int) -> str:
         if lengths
         else "has return times"
     )
-    return f"{subject} has period 1 without any self-loop, because “{chain.states[members[0]]}” {ways} with no common divisor.{others}"
+    return (
+        f"{subject} has period 1 without any self-loop, "
+        f"because “{chain.states[members[0]]}” {ways} with no common divisor.{others}"
+    )
 
 
 def _coprime_returns(chain: MarkovChain, state: int) -> list[int]:
@@ -124,11 +141,16 @@ def _balance(chain: MarkovChain) -> str:
             if chain.structure.irreducible
             else f" within its {counted(len(found.classes), 'closed class', 'closed classes')}"
         )
-        return f"It holds{where}: in the long run as much flows from any state to another as flows back, so the chain looks the same run backward."
+        return (
+            f"It holds{where}: in the long run as much flows from any state to another as flows back, "
+            "so the chain looks the same run backward."
+        )
     members = found.classes[found.reversible.index(False)]
     flows = chain.matrix[members][:, members].multiply(found.weights[members, None]).tocsr()
     source, target = divmod(int((flows - flows.T).argmax()), len(members))
     return (
-        f"It fails, so the chain is not reversible: in the long run {decimal(row_of(flows, source)[target])} of all steps go from "
-        f"“{chain.states[members[source]]}” to “{chain.states[members[target]]}”, but {decimal(row_of(flows, target)[source])} go back."
+        "It fails, so the chain is not reversible: "
+        f"in the long run {decimal(row_of(flows, source)[target])} of all steps go from "
+        f"“{chain.states[members[source]]}” to “{chain.states[members[target]]}”, "
+        f"but {decimal(row_of(flows, target)[source])} go back."
     )

@@ -29,7 +29,7 @@ def decimal(value: float) -> str:
     """About four digits, and never 0 or 1 for what is only near them."""
     if 0.9999 < value < 1:
         return f"1 − {1 - value:.2g}" if value < 1 - 1e-15 else "1"
-    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
 def spoken(number: Json) -> str:

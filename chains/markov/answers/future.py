@@ -40,7 +40,10 @@ def steps(
     chance = figure(reached[watched])
     matrix = stepping.power(chain, steps) if len(chain) <= POWER_STATES else None
     return {
-        "sentence": f"From {described}, the probability of being at “{chain.states[watched]}” after {counted(steps, 'step')} is {spoken(chance)}.",
+        "sentence": (
+            f"From {described}, the probability of being at “{chain.states[watched]}” after "
+            f"{counted(steps, 'step')} is {spoken(chance)}."
+        ),
         "steps": steps,
         "start": start,
         "target": chain.states[watched],
@@ -93,7 +96,10 @@ def sequence(chain: MarkovChain, sequence: str = "") -> Json:
             *found.impossible
         )
     elif float(found.probability) < 1e-300:
-        sentence = f"Given its first state, the sequence has a probability of about 10^{found.log2_probability * log10(2):,.1f}."
+        sentence = (
+            "Given its first state, the sequence has a probability of about "
+            f"10^{found.log2_probability * log10(2):,.1f}."
+        )
     else:
         sentence = f"Given its first state, the sequence has probability {spoken(figure(found.probability))}."
     firsts = {}

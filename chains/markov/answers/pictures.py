@@ -32,7 +32,10 @@ def picture(chain: MarkovChain, around: str = "") -> Json:
     shown = leading(weights, MAPPED_STATES)
     block = chain.matrix[shown][:, shown].toarray()
     found = {
-        "sentence": f"The chain has {counted(len(chain), 'state')} and {counted(chain.matrix.nnz, 'possible transition')}.",
+        "sentence": (
+            f"The chain has {counted(len(chain), 'state')} and "
+            f"{counted(chain.matrix.nnz, 'possible transition')}."
+        ),
         "size": len(chain),
         "notes": chain.notes,
         "diagram": whole_diagram(chain)

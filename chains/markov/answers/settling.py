@@ -1,22 +1,24 @@
 """The long run: where a chain settles, how fast, and how the textbook methods fare."""
 
 from dataclasses import asdict
-from math import isfinite
+from math import ceil, isfinite, log10
 
 import numpy as np
 
-from chains.markov.answers.figures import Json, counted, decimal, figure, leading, spoken
+from chains.markov.answers.figures import Json, decimal, figure, leading, spoken
 from chains.markov.chain import MarkovChain
 from chains.markov.methods import compare_methods
 from chains.markov.mixing import Figure, entropy_rates, mixing_time, spectral_gap
-from chains.markov.transience import GOOD_ENOUGH
 
 
 def long_run(chain: MarkovChain, most: int | None = None) -> Json:
     found, structure = chain.stationary, chain.structure
     weights = found.weights if found.exact is None else found.exact
     if len(found.classes) > 1:
-        sentence = f"The long run depends on the start: there are {len(found.classes):,} closed classes, each with its own stationary distribution, and any blend of them is stationary too."
+        sentence = (
+            f"The long run depends on the start: there are {len(found.classes):,} closed classes, "
+            "each with its own stationary distribution, and any blend of them is stationary too."
+        )
     else:
         top = int(found.weights.argmax())
         share = spoken(figure(weights[top]))
@@ -27,11 +29,21 @@ def long_run(chain: MarkovChain, most: int | None = None) -> Json:
                 f"From any start, the chain spends the same share of the long run in every state: {share}."
             )
         else:
-            sentence = f"From any start, no state gets more of the long run than “{chain.states[top]}”, with {share} of all steps."
+            sentence = (
+                f"From any start, no state gets more of the long run than “{chain.states[top]}”, "
+                f"with {share} of all steps."
+            )
     if not structure.has_limit:
-        limit = f"Tⁿ has no limit, because a closed class has period {structure.periods[structure.closed].max()}: these are shares of time, and the distribution itself can cycle for ever."
+        limit = (
+            "Tⁿ has no limit, because a closed class has period "
+            f"{structure.periods[structure.closed].max()}: these are shares of time, "
+            "and the distribution itself can cycle for ever."
+        )
     elif structure.forgets_start:
-        limit = "Tⁿ has a limit, with this distribution in every row, because there is one closed class and its period is 1."
+        limit = (
+            "Tⁿ has a limit, with this distribution in every row, "
+            "because there is one closed class and its period is 1."
+        )
     else:
         limit = "Tⁿ has a limit, because every closed class has period 1, but its rows differ."
     rates = entropy_rates(chain)
@@ -65,8 +77,11 @@ def accuracy(error: float, how: str) -> str:
     if error == 0:
         return f"{how}."
     if error < 0.01:
-        return f"{how}; the error is {'' if error <= GOOD_ENOUGH else 'known only to be '}below {error:.1g}."
-    return f"{how}. This is an estimate: the chain is too large to eliminate and mixes too slowly for its error to be bounded."
+        return f"{how}; the error is below {10 ** ceil(log10(error)):g} of the whole."
+    return (
+        f"{how}. This is an estimate: "
+        "the chain is too large to eliminate and mixes too slowly for its error to be bounded."
+    )
 
 
 def mixing(chain: MarkovChain) -> Json:
@@ -75,12 +90,13 @@ def mixing(chain: MarkovChain) -> Json:
         cause = (
             "it is periodic" if len(chain.stationary.classes) == 1 else "it has more than one closed class"
         )
-        sentence = f"The chain never forgets its start, because {cause}: the spectral gap is 0 and the mixing time infinite."
-    else:
         sentence = (
-            f"It takes {'at least ' if time.quality == 'at least' else ''}{counted(int(time.value or 0), 'step')} "
-            "for every start to come within 1/4 of the stationary distribution."
+            f"The chain never forgets its start, because {cause}: "
+            "the spectral gap is 0 and the mixing time infinite."
         )
+    else:
+        wait = f"{_qualified(time)['text']} step{'s' * (time.value != 1)}"
+        sentence = f"It takes {wait} for every start to come within 1/4 of the stationary distribution."
     return {"sentence": sentence, "spectral_gap": _qualified(gap), "mixing_time": _qualified(time)}
 
 
@@ -99,11 +115,12 @@ def methods(chain: MarkovChain, most: int | None = None) -> Json:
     attempts = compare_methods(chain, members)
     failed = [attempt.name for attempt in attempts if attempt.error is not None and attempt.error > 1e-6]
     scope = "" if chain.structure.irreducible else f"On the closed class of “{chain.states[members[0]]}”: "
-    verdict = (
-        f"Not every method gets there. Off the mark: {', '.join(failed).lower()}."
-        if failed
-        else "The methods that ran agree."
-    )
+    if failed:
+        verdict = f"Not every method gets there. Off the mark: {', '.join(failed).lower()}."
+    elif any(attempt.weights is None for attempt in attempts):
+        verdict = "Not every method could run; the rest found the stationary distribution."
+    else:
+        verdict = "All four methods agree."
     return {
         "sentence": scope + (verdict[0].lower() + verdict[1:] if scope else verdict),
         "states": chain.names(members[shown]),

@@ -36,9 +36,15 @@ def times(chain: MarkovChain, start: str = "", target: str = "", most: int | Non
             else f"comes back after {spoken(back)} steps on average."
         )
     elif found.steps[origin] < np.inf:
-        sentence = f"From {source}, the mean number of steps to reach {named} is {spoken(figure(found.steps[origin]))}."
+        sentence = (
+            f"From {source}, the mean number of steps to reach {named} is "
+            f"{spoken(figure(found.steps[origin]))}."
+        )
     else:
-        sentence = f"From {source}, the chain reaches {named} with probability {spoken(figure(found.probabilities[origin]))}, so the mean wait is infinite."
+        sentence = (
+            f"From {source}, the chain reaches {named} with probability "
+            f"{spoken(figure(found.probabilities[origin]))}, so the mean wait is infinite."
+        )
     error = max(found.error, chain.stationary.error)
     return {
         "sentence": sentence,
@@ -94,12 +100,21 @@ def cover(chain: MarkovChain, start: str = "", seed: int = 0, progress: Progress
     found = cover_time(chain, origin, seed, progress)
     opening = f"From “{chain.states[origin]}”, the mean number of steps to visit every state is"
     if found.method == "infinite":
-        sentence = f"{opening} infinite, because the chain can enter a closed class while a state outside it is still unseen."
+        sentence = (
+            f"{opening} infinite, because the chain can enter a closed class while a state outside it is "
+            "still unseen."
+        )
     elif found.method == "at least":
-        sentence = f"{opening} too large to simulate: a walk was stopped with states still unseen, and the average so far was {decimal(float(found.steps))}."
+        sentence = (
+            f"{opening} too large to simulate: a walk was stopped with states still unseen, "
+            f"and the average so far was {decimal(float(found.steps))}."
+        )
     elif found.interval:
         low, high = map(decimal, found.interval)
-        sentence = f"{opening} about {decimal(float(found.steps))}. That is an estimate from {found.runs:,} simulated walks, with a 95% interval of {low} to {high}."
+        sentence = (
+            f"{opening} about {decimal(float(found.steps))}. That is an estimate from {found.runs:,} "
+            f"simulated walks, with a 95% interval of {low} to {high}."
+        )
     else:
         sentence = f"{opening} {spoken(figure(found.steps))}."
     return {

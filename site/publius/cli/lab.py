@@ -64,15 +64,13 @@ def lab(
     from chains import markov
     from chains.markov.answers import report
     from chains.markov.files import export
-    from chains.markov.words import named_weights
 
     if sum(source is not None for source in (matrix, example, design)) != 1:
         raise InputError("Give one of a file, --example and --design; try: publius lab --example weather")
     if matrix is not None:
         chain = _read(matrix, kind, prior, normalise, transpose)
     elif design is not None:
-        wanted = named_weights(design)
-        chain = markov.metropolis_hastings(list(wanted.values()), wanted, proposal)
+        chain = markov.design(design, proposal)
     else:
         chain = markov.preset(example)
     for note in chain.notes:
@@ -145,7 +143,8 @@ def _print_details(question: str, found: dict[str, Any]) -> None:
                 table(group["shares"], State="state", Stationary_share="share")
                 if group["size"] > len(group["shares"]):
                     print(
-                        f"  These are the likeliest of {group['size']:,} states; --format json gives them all."
+                        f"  These are the likeliest of {group['size']:,} states; "
+                        "--format json gives them all."
                     )
                 print(f"  Entropy rate: {decimal(group['entropy_rate'])} bits a step.")
             print(f"  {found['limit']}\n  {found['accuracy']}")
@@ -216,6 +215,8 @@ def pagerank(
     if search is not None and words is None:
         raise InputError("A search needs the pages' words; name their file with --words.")
     links = markov.read_links(_source(edges))
+    for note in links.notes():
+        notice(note)
     with progress_bar() as progress:
         favoured = named_weights(favour) if favour else None
         ranking = markov.pagerank(
@@ -229,7 +230,8 @@ def pagerank(
     found = ranking.as_dict(rows[: top or (TABLE_ROWS if output == RankFormat.table else None)])
     if ranking.error > 1e-8:
         notice(
-            "These ranks are an estimate: the surfer mixes too slowly to bound their error; lower the damping."
+            "These ranks are an estimate: the surfer mixes too slowly to bound their error; "
+            "lower the damping."
         )
     listed = zip(found["pages"], found["ranks"], strict=True)
     if output == RankFormat.json:

@@ -16,7 +16,7 @@ from chains.progress import Progress, silent
 from publius import files
 from publius.accounts.quotas import check_jobs, check_storage
 from publius.jobs.queue import cancel_for, enqueue
-from publius.lab.models import Brought, SavedChain
+from publius.lab.models import Answer, Brought, SavedChain
 
 if TYPE_CHECKING:
     from chains.markov.chain import MarkovChain
@@ -65,7 +65,7 @@ def submit(row: Brought, upload: UploadedFile | None = None) -> None:
                 arguments,
                 subject=row.pk,
                 url=row.get_absolute_url(),
-            )  # type: ignore[attr-defined]
+            )
             row.save(update_fields=["job"])
         if replaced:
             files.delete(replaced)
@@ -99,15 +99,13 @@ def _compute(row: Brought, progress: Progress) -> tuple[int, Writer]:
 
 def _chain_of(row: SavedChain) -> "MarkovChain":
     from chains.markov.matrices import from_cells
-    from chains.markov.words import named_weights
     from publius.training.cache import open_chain
     from publius.training.trainer import ensure_trained
 
     if row.trained:
         return markov.from_text_chain(open_chain(ensure_trained(row.trained)))
     if row.kind == "design":
-        wanted = named_weights(row.source)
-        return markov.metropolis_hastings(list(wanted.values()), wanted, row.options["proposal"])
+        return markov.design(row.source, row.options["proposal"])
     if row.kind == "grid":
         return from_cells(**json.loads(row.source), **row.options)
     return markov.read_chain(row.content(), row.kind, **row.options)
@@ -127,11 +125,11 @@ def _store(row: Brought, size: int, write: Writer) -> None:
             else name
         )
         if isinstance(row, SavedChain) and stale != name:
-            row.answers.all().delete()
+            Answer.objects.filter(chain=row).delete()
         if stale and (stale != name or row.result != name):
             files.delete(stale)
 
 
 def _unchanged(row: Brought) -> Any:
     """The row, unless it has been edited or deleted meanwhile."""
-    return type(row).objects.filter(pk=row.pk, revision=row.revision)  # type: ignore[attr-defined]
+    return type(row).objects.filter(pk=row.pk, revision=row.revision)

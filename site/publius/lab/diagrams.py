@@ -2,6 +2,7 @@
 
 import threading
 from functools import lru_cache
+from math import cos, sin, tau
 from typing import Any
 
 from chains.markov.files import dot, dot_string
@@ -33,8 +34,28 @@ def svg(diagram: dict[str, Any]) -> str:
         "node [fontname=Helvetica fontsize=14 width=0.6 height=0.6 margin=0.04]",
         "edge [fontname=Helvetica fontsize=11 arrowsize=0.6]",
     ]
-    # In ranks, a long chain would be one thin line; laid out by springs it curls up to fit.
-    return _draw(dot(style, states, arrows), "dot" if len(states) <= 7 or "centre" in diagram else "neato")
+    if len(states) <= 7 or "centre" in diagram:
+        return _draw(dot(style, states, arrows), "dot")
+    return _draw(dot(style, states, arrows, _curled(diagram)), "neato")
+
+
+def _curled(diagram: dict[str, Any]) -> list[str]:
+    """If the states lie in a line or a ring, places for them on an oval, since a line would be too thin."""
+    size = len(diagram["states"])
+    neighbours: list[set[int]] = [set() for _ in range(size)]
+    for source, target in ((arrow["from"], arrow["to"]) for arrow in diagram["arrows"]):
+        neighbours[source] |= {target} - {source}
+        neighbours[target] |= {source} - {target}
+    if max(map(len, neighbours)) > 2:
+        return []
+    order = [min(range(size), key=lambda state: len(neighbours[state]))]
+    while rest := set(range(size)).difference(order):
+        order.append(min(neighbours[order[-1]] & rest or rest))
+    angles = (tau * place / size for place in range(size))
+    return [
+        f's{state} [pos="{-0.25 * size * cos(angle):.2f},{0.19 * size * sin(angle):.2f}!"]'
+        for state, angle in zip(order, angles, strict=True)
+    ]
 
 
 @lru_cache(maxsize=64)
@@ -44,7 +65,7 @@ def _draw(source: str, program: str) -> str:
     with _graphviz:
         graph = pygraphviz.AGraph(string=source)
         if program == "neato":
-            graph.graph_attr.update(splines="true", overlap="scale", normalize="0", sep="+8")
+            graph.graph_attr.update(splines="true", overlap="scale", sep="+8")
             graph.edge_attr.update(len="1.25")
         drawn = graph.draw(format="svg", prog=program).decode()
     return drawn[drawn.index("<svg") :]

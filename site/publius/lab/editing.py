@@ -28,7 +28,7 @@ _FIRST_GRID = {
 def new(request: HttpRequest, kind: str) -> HttpResponse:
     if kind not in KINDS:
         raise Http404
-    row = SavedChain(owner=request.user, kind=kind)  # type: ignore[misc]
+    row = SavedChain(owner_id=request.user.pk, kind=kind)
     if request.GET.get("like") and request.method == "GET":
         _copy(get_subject(request.user, request.GET["like"]), row)
     elif kind in ("grid", "design"):
@@ -54,7 +54,9 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
 def from_chain(request: HttpRequest, pk: UUID) -> HttpResponse:
     trained = get_chain(request.user, pk)
     row, _ = SavedChain.objects.get_or_create(
-        owner=request.user, trained=trained, defaults={"kind": "text", "name": trained.name[:NAME_LENGTH]}
+        owner_id=request.user.pk,
+        trained=trained,
+        defaults={"kind": "text", "name": trained.name[:NAME_LENGTH]},
     )
     if not row.is_ready and not (row.job and row.job.active):
         building.submit(row)

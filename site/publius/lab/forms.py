@@ -22,7 +22,10 @@ KINDS = {
     "matrix": Kind(
         "Matrix",
         "Matrix",
-        "Rows are “from” and columns “to”, with or without names. Cells may be 1/3, 0.25, 25% or counts, and blank for 0.",
+        (
+            "Rows are “from” and columns “to”, with or without names. Cells may be 1/3, 0.25, "
+            "25% or counts, and blank for 0."
+        ),
         ",sun,rain\nsun,0.8,0.2\nrain,1/3,2/3",
     ),
     "edges": Kind(
@@ -43,7 +46,10 @@ KINDS = {
     "design": Kind(
         "Design",
         "Wanted shares",
-        "A line for each state, with how much of the long run it should get. Metropolis-Hastings builds a chain to match.",
+        (
+            "A line for each state, with how much of the long run it should get. "
+            "Metropolis-Hastings builds a chain to match."
+        ),
         "valley: 1\nhill: 4\npass: 1\npeak: 6",
     ),
 }
@@ -76,7 +82,7 @@ class SourceForm(forms.Form):
                 except InputError as error:
                     raise forms.ValidationError({"file": str(error)}) from None
                 self.data = self.data.copy()  # type: ignore[attr-defined]
-                self.data["source"], self.data["name"] = cleaned["source"], cleaned["name"]  # type: ignore[index]
+                self.data[("source")], self.data["name"] = cleaned["source"], cleaned["name"]
         if not cleaned.get("source", "").strip():
             cleaned["source"] = ""
             if not (cleaned.get("file") or self.has_upload or self.errors):
@@ -89,7 +95,10 @@ class ChainForm(SourceForm):
         label="Dirichlet prior",
         min_value=0,
         required=False,
-        help_text="Added to every count, so that what was never seen stays possible. Leave it empty for maximum likelihood.",
+        help_text=(
+            "Added to every count, so that what was never seen stays possible. "
+            "Leave it empty for maximum likelihood."
+        ),
     )
     proposal = forms.ChoiceField(
         label="Each step proposes",

@@ -1,6 +1,7 @@
 """What the lab keeps: chains, the answers that took a job to find, and webs of pages."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db import models
 from django.db.models.signals import post_delete
@@ -15,6 +16,8 @@ NAME_LENGTH = 120
 
 class Brought(Owned):
     """Something the user typed or uploaded, and the result of reading it."""
+
+    page: str
 
     name = models.CharField(max_length=NAME_LENGTH)
     source = models.TextField(blank=True)
@@ -36,11 +39,14 @@ class Brought(Owned):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse(self.page, args=[self.pk])
+
     def content(self) -> bytes | str:
         return files.local_path(self.upload).read_bytes() if self.upload else self.source
 
     def file_name(self, suffix: str) -> str:
-        return f"lab/{self.owner_id}/{self.pk}-{self.revision}.{suffix}"
+        return f"lab/{self.pk}-{self.revision}.{suffix}"
 
     @property
     def is_ready(self) -> bool:
@@ -48,6 +54,9 @@ class Brought(Owned):
 
 
 class SavedChain(Brought):
+    page = "lab:see"
+    trained_id: UUID | None
+
     kind = models.CharField(max_length=12)
     trained = models.ForeignKey(
         "training.Chain", models.CASCADE, null=True, blank=True, related_name="lab_chains"
@@ -58,9 +67,6 @@ class SavedChain(Brought):
         constraints = [
             models.UniqueConstraint(fields=["owner", "trained"], name="one_lab_chain_of_a_trained_chain")
         ]
-
-    def get_absolute_url(self) -> str:
-        return reverse("lab:see", args=[self.pk])
 
 
 class Answer(models.Model):
@@ -81,8 +87,7 @@ class Answer(models.Model):
 class Web(Brought):
     """Pages and their links, for PageRank."""
 
-    def get_absolute_url(self) -> str:
-        return reverse("lab:web", args=[self.pk])
+    page = "lab:web"
 
 
 @receiver(post_delete, sender=SavedChain)

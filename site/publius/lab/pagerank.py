@@ -25,7 +25,7 @@ def web(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     if pk:
         row = get_object_or_404(Web.objects.of(request.user).select_related("job"), pk=pk)
     else:
-        row = Web(owner=request.user)  # type: ignore[misc]
+        row = Web(owner_id=request.user.pk)
         if "example" in request.GET:
             row.name, row.source, row.options = "Five web pages", WEB_LINKS, {"words": WEB_WORDS}
     failure, ready = row.failure, row.is_ready
@@ -53,7 +53,7 @@ def web(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     }
     if ready:
         ranks = open_ranks(row.result)
-        page = page_of(request, ranks.search(request.GET.get("q", "")[:500].strip()))  # type: ignore[arg-type]
+        page = page_of(request, ranks.search(request.GET.get("q", "")[:500].strip()))
         context |= {
             "facts": ranks.facts,
             "best": ranks.row(0),

@@ -60,7 +60,7 @@ class Subject:
         key = hashlib.sha256(
             json.dumps([self.row.revision, question, options], sort_keys=True).encode()
         ).hexdigest()
-        stored = self.row.answers.select_related("job").filter(key=key).first()
+        stored = Answer.objects.select_related("job").filter(chain=self.row, key=key).first()
         if stored and stored.result is not None:
             return stored.result
         if stored and stored.job and stored.job.state != Job.State.DONE:
@@ -119,7 +119,6 @@ def _ask_later(row: SavedChain, key: str, question: str, options: dict[str, Any]
         row.owner, kind, title, {"answer": stored.pk}, subject=row.pk, url=row.get_absolute_url()
     )
     stored.save(update_fields=["job"])
-    row.answers.filter(
-        pk__in=list(row.answers.order_by("-pk").values_list("pk", flat=True)[KEPT_ANSWERS:])
-    ).delete()
+    newest = Answer.objects.filter(chain=row).order_by("-pk").values_list("pk", flat=True)
+    Answer.objects.filter(pk__in=list(newest[KEPT_ANSWERS:])).delete()
     return stored.job

@@ -19,7 +19,7 @@ TABS = {
     "see": "See it",
     "steps": "Steps",
     "structure": "Structure",
-    "long_run": "The long run",
+    "long_run": "Long run",
     "times": "Times",
 }
 _OPTIONS = {

@@ -67,6 +67,7 @@ def rank(web: Brought, progress: Progress) -> tuple[int, Callable[[Path], None]]
     pages, ranks = found.pop("pages"), np.array(found.pop("ranks"))
     facts = found | {
         "warm": start is not None,
+        "notes": links.notes(),
         "links": len(links.sources),
         "words": words,
         "index": word_index(pages, words),

@@ -14,7 +14,9 @@ def figure(number: dict[str, Any]) -> str:
 
     if "/" not in (number["exact"] or ""):
         return spoken(number)
-    return format_html('<span class="fraction">{}</span> {}', number["exact"], decimal(number["value"]))
+    return format_html(
+        '<span class="fraction">{}</span> <span class="sign">{}</span> {}', *spoken(number).split(" ", 2)
+    )
 
 
 @register.filter
