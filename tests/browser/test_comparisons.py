@@ -33,7 +33,7 @@ def test_from_the_federalist_to_a_sentence_of_hamilton_and_a_verdict(real_data, 
     upload(page, problem / "known.zip", authors=3)
     corpus = page.url
     page.get_by_role("link", name="Write as Hamilton").click()
-    expect(page.locator(".sample")).to_contain_text("Hamilton")
+    expect(page.locator("div:has(> article.sample) .author")).to_have_text("Hamilton")
     expect(page.locator(".sample .prose").first).to_contain_text(re.compile(r"\w+ \w+.*[.?!]"))
 
     page.goto(corpus)

@@ -38,8 +38,9 @@ def test_files_of_any_kind_join_pasted_and_corpus_texts_in_one_table(client, own
 
 
 def test_one_file_leads_to_its_own_page_and_is_deleted_with_it(client, owner, corpus, finish):
-    batch = finish(asking.compare(owner, corpus, uploads=[("one.zip", archive({"a.txt": UNSEEN[LADY]}))]))
-    only = batch.comparisons.get()
+    uploads = [("one.zip", archive({"a.txt": UNSEEN[LADY]}))]
+    batch = finish(asking.compare(owner, corpus, uploads=uploads, title="The letter"))
+    only = batch.comparisons.get(title="The letter")
     assert client.get(batch.get_absolute_url()).url == only.get_absolute_url()
     asking.delete(only)
     assert not Batch.objects.exists()

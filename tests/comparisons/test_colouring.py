@@ -31,6 +31,14 @@ def test_a_quoted_stretch_is_marked_across_paragraphs_and_not_coloured():
     )
 
 
+def test_candidates_of_the_same_colour_are_told_apart():
+    assert colouring.tints([1, 13, 2]) == [
+        "tint who-0 author-1",
+        "tint who-1 author-1 twin-1",
+        "tint who-2 author-2",
+    ]
+
+
 @given(st.text("ab<&。 \n😀", min_size=1, max_size=40), st.integers(1, 3000))
 def test_the_parts_give_back_the_whole_text(piece, copies):
     prose = piece * copies

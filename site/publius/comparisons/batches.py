@@ -52,6 +52,8 @@ def _gather(batch: Batch, progress: Progress) -> None:
         if position not in held:
             add_text(member_of(batch, position), text)
     is_single = not refused and batch.comparisons.count() == 1
+    if is_single and len(batch.unread) == 1 and batch.title != batch.unread[0][0]:
+        batch.comparisons.update(title=batch.title)  # the user's own, not the file's name
     Batch.objects.filter(pk=batch.pk).update(
         unread=[], repeats=None, refused=refused, stored_bytes=0, is_single=is_single
     )

@@ -9,7 +9,7 @@ import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 from numpy.typing import NDArray
 
-from publius.charts import author_class
+from publius.charts import AUTHOR_COLOURS
 from publius.comparisons.models import Comparison, Likelihoods, Part
 
 SHOWN = 4  # candidates; more colours than this cannot be told apart in running text
@@ -94,9 +94,19 @@ def divide(prose: str) -> Iterator[tuple[int, int]]:
     yield start, len(prose)
 
 
+def tints(colours: Sequence[int]) -> list[str]:
+    """CSS classes for each of a legend's colours. An underline marks one that repeats."""
+    hues = [colour % AUTHOR_COLOURS for colour in colours]
+    twins = (hues[:who].count(hue) for who, hue in enumerate(hues))
+    return [
+        f"tint who-{who} author-{hue}" + (f" twin-{twin}" if twin else "")
+        for who, (hue, twin) in enumerate(zip(hues, twins, strict=True))
+    ]
+
+
 def render(part: Part, prose: str, colours: Sequence[int]) -> SafeString:
     """The part's own `prose` as paragraphs of HTML. `colours` follows the legend."""
-    classes = [f"tint who-{who} {author_class(colour)}" for who, colour in enumerate(colours)]
+    classes = tints(colours)
     pieces, reached = ["<p>"], 0
 
     def add(text: str, opening: str = "", closing: str = "") -> None:

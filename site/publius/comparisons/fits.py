@@ -48,7 +48,7 @@ def plan(corpus: Corpus, question: Question = ANYONE) -> list[Known]:
     """The known texts that the question calls for, as the corpus now stands, each under a name of its own."""
     texts = known(corpus)
     if question.candidates:
-        texts = texts.filter(author__in=question.candidates)
+        texts = texts.filter(author__in=[UUID(pk) for pk in question.candidates])
     columns = "revision_id name author__name author_id author__colour revision__words year tags"
     works: dict[str, Known] = {}
     for revision, name, author, pk, colour, words, year, tags in texts.values_list(*columns.split()):

@@ -36,15 +36,14 @@ def text_context(
     if not (asked.isdecimal() and len(asked) < 9 and 1 <= int(asked) <= count):
         raise Http404
     part, legend = parts.get(number=int(asked)), presenting.legend(comparison, plain)
+    colours = [entry["colour"] for entry in legend]
     query = request.GET.copy()
     query["part"] = str(part.number + 1)
     return {
-        "legend": legend,
+        "legend": list(zip(legend, colouring.tints(colours), strict=True)),
         "part": part,
         "parts": count,
-        "coloured": colouring.render(
-            part, comparison.excerpt(part.start, part.end), [entry["colour"] for entry in legend]
-        ),
+        "coloured": colouring.render(part, comparison.excerpt(part.start, part.end), colours),
         "next_part": f"?{query.urlencode()}" if part.number < count else "",
         "kept_query": [(name, value) for name, value in query.items() if name != "part"],
     }

@@ -54,6 +54,7 @@ def _verdict_context(request: HttpRequest, comparison: Comparison, is_shared: bo
     return text_context(request, comparison) | {
         "comparison": comparison,
         "verdict": Verdict.from_dict(comparison.verdict),
+        "first_quoted_part": _first_quoted_part(comparison),
         "is_shared": is_shared,
         "is_moot": presenting.is_moot(comparison),
         "notices": presenting.notices(comparison, name_works=not is_shared),
@@ -67,6 +68,11 @@ def _verdict_context(request: HttpRequest, comparison: Comparison, is_shared: bo
         "known_works": sum(row["works"] for row in rows),
         "known_words": sum(row["words"] for row in rows),
     }
+
+
+def _first_quoted_part(comparison: Comparison) -> int | None:
+    starts = [quote["start"] for quote in comparison.verdict["quoted"]]
+    return comparison.parts.filter(likelihoods=None, start__lte=min(starts)).count() if starts else None
 
 
 def _works(comparison: Comparison) -> dict[str, Any]:
