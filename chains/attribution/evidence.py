@@ -9,7 +9,6 @@ from chains import threads
 from chains.attribution.judging import place_of
 from chains.attribution.questioned import Questioned
 from chains.attribution.scoring import share_out
-from chains.attribution.standard import relative
 from chains.attribution.tokens import Floats, Ints
 
 
@@ -27,18 +26,17 @@ def gather(text: Questioned, candidates: Sequence[str] | None) -> Evidence:
     fit = text.fit
     names = fit.candidates if candidates is None else tuple(candidates)
     chosen = [place_of(name, fit.candidates) for name in names]
-    means, factors = fit.standard.at(text.tokens)
+    scale = fit.standard.at(text.tokens)
     shares = np.zeros((len(fit.views), len(text.counted), len(names)), np.float32)
     tokens = np.flatnonzero(text.counted)
 
     def fill(view: int) -> None:
+        mixing = scale.mixing[:, :, chosen] * scale.view_weights[:, view, None, None] / len(text.windows)
         for start, stop in text.windows.tolist():
-            raw = relative(share_out(text.text, view, start, stop, fit.tables[view]), 0)
+            raw = share_out(text.text, view, start, stop, fit.tables[view])
             # What any author's text would score is taken evenly from the window's tokens.
-            raw -= means[:, view, None] / max(1, stop - start)
-            shares[view, tokens[start:stop]] = (raw * factors[:, None]).sum(axis=0)[:, chosen] / len(
-                text.windows
-            )
+            raw -= scale.means[:, view, None] / max(1, stop - start)
+            shares[view, tokens[start:stop]] = (raw @ mixing).sum(axis=0)
 
     threads.spread(fill, range(len(fit.views)))
     return Evidence(text.starts, text.ends, fit.views, names, shares)

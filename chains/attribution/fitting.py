@@ -14,7 +14,6 @@ from chains.attribution.model import FORMAT, Fit, Work
 from chains.attribution.questioned import listed
 from chains.attribution.quotes import index_runs
 from chains.attribution.self_test import calibrate
-from chains.attribution.standard import standardise
 from chains.attribution.tokens import Coded, code, join
 from chains.attribution.training import train
 from chains.attribution.views import Viewed, learn_lexicon
@@ -53,13 +52,12 @@ def fit(texts: Iterable["Text"], progress: Progress = silent) -> Fit:
     viewed = Viewed(corpus, lexicon)
     tables, test = train(viewed, layout, portion(progress, 0.2, 0.9))
     progress("Calibrating", 0.9)
-    standard = standardise(test)
     starts = layout.windows[layout.trials[:, 0], 0]
     spans = zip(starts.tolist(), test.tokens.tolist(), strict=True)
     trial_words = np.array([viewed.is_word[corpus.ids[start : start + size]].sum() for start, size in spans])
     trial_works = np.searchsorted(bounds, starts, "right") - 1
-    calibration, trials, tested = calibrate(
-        test, standard, trial_works, trial_words, layout.independent, float(layout.undivided.mean())
+    standard, calibration, trials, tested = calibrate(
+        test, trial_works, trial_words, layout.independent, float(layout.undivided.mean())
     )
     sizes = np.diff(layout.windows[: layout.chunks])[:, 0]
     window, delta = int(sizes @ sizes // sizes.sum()), learn_delta(viewed, layout)

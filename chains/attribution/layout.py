@@ -16,6 +16,7 @@ Indices = NDArray[np.int64]
 # Chunks grow with the corpus, so their number is bounded and so is the system that the ridge solves.
 CHUNK_TOKENS, USUAL_CHUNKS, MOST_PARTS, SHORTEST_PART = 700, 2000, 4000, 100
 _PARTS_OF_A_LONE_WORK = 4
+_MOST_FOLDS = 5
 _SHORT_LENGTHS = (30, 120, 400, 1500)
 _CHUNKS_IN_A_ROW = (1, 2, 4, 10)
 _TRIALS_AT_A_LENGTH, _MOST_FOR_AN_AUTHOR = 1000, 100
@@ -29,6 +30,8 @@ class Layout:
     authors: Indices
     groups: Indices
     """For each window: its author, and the group of works that is held out with it."""
+    folds: Indices
+    """For each window. A fold takes about the same share of every author, and never splits a group."""
     trials: Spans
     """Each passage of the self-test as a range of windows."""
     levels: Indices
@@ -63,7 +66,22 @@ def lay_out(corpus: Coded, works: Indices, work_authors: Indices, runs: Keys) ->
     testable = np.flatnonzero(_groups_of_each(authors, groups) > 1)
     windows, trials, levels = _choose_trials(chunks, chunk_parts, authors[chunk_parts], testable)
     part = np.searchsorted(parts, windows[:, 0], "right") - 1
-    return Layout(windows, len(chunks), authors[part], groups[part], trials, levels, undivided, independent)
+    folds = _deal(authors, groups, np.diff(parts))[part]
+    return Layout(
+        windows, len(chunks), authors[part], groups[part], folds, trials, levels, undivided, independent
+    )
+
+
+def _deal(authors: Indices, groups: Indices, sizes: Indices) -> Indices:
+    """Each part's fold. Groups are dealt largest first, each to the fold with the least of its author."""
+    count = int(np.clip(np.quantile(_groups_of_each(authors, groups), 0.25), 2, _MOST_FOLDS))
+    group_sizes, owners = np.bincount(groups, sizes), authors[np.unique(groups, return_index=True)[1]]
+    loads, folds = np.zeros((authors[-1] + 1, count)), np.zeros(len(owners), np.int64)
+    for group in np.argsort(-group_sizes, kind="stable"):
+        author = owners[group]
+        folds[group] = (np.roll(loads[author], -author).argmin() + author) % count
+        loads[author, folds[group]] += group_sizes[group]
+    return folds[groups]
 
 
 def _bundle(works: Indices, author_bounds: Indices, shortest: int) -> Indices:

@@ -16,11 +16,11 @@ from chains.attribution.questioned import Questioned
 from chains.attribution.quotes import Keys
 from chains.attribution.self_test import Bounds, Trials
 from chains.attribution.standard import Standard
-from chains.attribution.table import Table, Transitions
+from chains.attribution.table import Chains, Table, Transitions
 from chains.attribution.verdict import Verdict, Verification
 from chains.attribution.views import VIEWS, Lexicon
 
-FORMAT = 1
+FORMAT = 2
 """Raised whenever the same texts would give another fit."""
 _MAGIC = b"PUBLFIT\0"
 
@@ -86,7 +86,7 @@ class Fit:
 
 _PARTS = {
     part.__name__: part
-    for part in (Fit, Lexicon, Table, Transitions, Standard, Calibration, Bounds, Trials, Delta)
+    for part in (Fit, Lexicon, Chains, Table, Transitions, Standard, Calibration, Bounds, Trials, Delta)
 }
 
 

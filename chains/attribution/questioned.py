@@ -39,7 +39,7 @@ class Questioned:
         self.tokens = len(self.text.text.ids)
         self.windows = cut(0, self.tokens, fit.window)
         self.raw = scoring.score(self.text, self.windows, fit.tables)
-        self.scores = fit.standard.score(self.raw.scores, self.tokens)
+        self.scores = fit.standard.at(self.tokens).score(self.raw.scores)
 
     def obstacle(self) -> Reason | None:
         """Why the scores say nothing about the author, if they do not."""

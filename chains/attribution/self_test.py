@@ -1,18 +1,26 @@
 """What the held-out passages show: the calibration, and a record of how each was judged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chains.attribution.calibration import Calibration, cllr, fit_line
-from chains.attribution.standard import Doubles, Standard
+from chains.attribution.standard import Doubles, Scale, Standard, blend, measure, standardise, weigh_others
+from chains.attribution.table import LEARNED
+from chains.attribution.tokens import Floats
 from chains.attribution.training import HeldOut
 from chains.attribution.verdict import Reliability
 
 Indices = NDArray[np.int64]
 
 _WITHIN_WORK_TRUST = 0.5  # Passages of one work share their topic, so a test on them promises too much.
+_CHAIN_WEIGHTS = (np.log([120, 600]), np.array([0.75, 0.3]))  # By tokens: the chains help short texts most.
+_GROWTH = 1.0  # With k folds the lead grows by this over k squared: a quarter when the text doubles.
+_UNTESTED = 0.015  # Doubt for what no self-test sees: a change of genre or of period.
+_FOLD_PASSAGES = 5
 _UNLIKE = 0.6
 _ALIKE = 0.1
 
@@ -49,27 +57,65 @@ class Bounds:
 
 
 def calibrate(
-    test: HeldOut, standard: Standard, works: Indices, words: Indices, independent: int, undivided: float
-) -> tuple[Calibration, Trials, Bounds]:
+    test: HeldOut, works: Indices, words: Indices, independent: int, undivided: float
+) -> tuple[Standard, Calibration, Trials, Bounds]:
     """`works` and `words` are each trial's; `undivided` is the share of authors with only one work."""
-    scores = standard.score_trials(test.scores, test.levels)
-    strangers = standard.score_trials(test.stranger_scores, test.levels)
-    levels = [test.levels == level for level in range(len(standard.lengths))]
-    lines = np.array([fit_line(scores[at], strangers[at], test.authors[at]) for at in levels])
-    slopes, offsets = (lines * (1 - undivided * (1 - _WITHIN_WORK_TRUST))).T
-    # Laplace's rule of succession: n works judged rightly support odds of n + 1 to 1.
-    calibration = Calibration(standard.lengths, slopes.copy(), offsets.copy(), 2 / (independent + 2))
-    candidates = scores.shape[1]
+    levels = [test.levels == level for level in range(test.levels[-1] + 1)]
+    lengths = np.maximum.accumulate([np.exp(np.log(test.tokens[at]).mean()) for at in levels])
+    scales, scores, strangers = zip(*map(partial(_score, test), levels, lengths), strict=True)
+    authors = [test.authors[at] for at in levels]
+    # A fold's fit lacks a share of every author's text, so the finished fit gives the author a longer lead.
+    folds = max(2, test.folds.max() + 1)
+    grown = [_lengthen(*level, 1 + _GROWTH / folds**2) for level in zip(scores, authors, strict=True)]
+
+    def fitted(own: Sequence[Doubles]) -> Calibration:
+        lines = np.array(list(map(fit_line, own, strangers, authors)))
+        slopes, offsets = (lines * (1 - undivided * (1 - _WITHIN_WORK_TRUST))).T
+        # Laplace's rule of succession: n works judged rightly support odds of n + 1 to 1.
+        return Calibration(lengths, slopes.copy(), offsets.copy(), 2 / (independent + 2) + _UNTESTED)
+
+    calibration, in_test = fitted(grown), fitted(scores)
+    candidates = test.scores.shape[-1]
     closed = np.append(np.full(candidates, 1 / candidates), 0)
-    probability, length = np.empty(len(scores)), np.empty(len(scores), np.int64)
-    floors, costs = [], []
-    for at, tokens in zip(levels, standard.lengths, strict=True):
-        probability[at] = calibration.probabilities(scores[at], tokens, closed).max(axis=1)
-        length[at] = max(1, float(f"{np.median(words[at]):.2g}"))
-        floors.append(_UNLIKE * np.quantile(test.familiarity[at], 0.05))
-        costs.append(_cost(calibration, scores[at], strangers[at], test.authors[at], tokens))
-    trials = Trials(works, length, test.authors, scores.argmax(axis=1), probability)
-    return calibration, trials, Bounds(np.array(floors), np.array(costs))
+    stated = [
+        in_test.probabilities(*level, closed).max(axis=1) for level in zip(scores, lengths, strict=True)
+    ]
+    rounded = np.array([max(1, int(float(f"{np.median(words[at]):.2g}"))) for at in levels])
+    best = np.concatenate(scores).argmax(axis=1)
+    trials = Trials(works, rounded[test.levels], test.authors, best, np.concatenate(stated))
+    floors = [_UNLIKE * np.quantile(test.familiarity[at], 0.05) for at in levels]
+    costs = list(map(partial(_cost, in_test), scores, strangers, authors, lengths))
+    return standardise(lengths, scales), calibration, trials, Bounds(np.array(floors), np.array(costs))
+
+
+def _score(test: HeldOut, at: NDArray[np.bool_], tokens: float) -> tuple[Scale, Doubles, Doubles]:
+    """At one length: the finished fit's scale, and the scores with the author known and unknown."""
+    authors, chain_weight = test.authors[at], float(np.interp(np.log(tokens), *_CHAIN_WEIGHTS))
+    raw, in_folds = test.scores[at], _level_folds(test.fold_scores[at], authors, test.folds[at])
+    scale, fold_scale = (blend(measure(one, authors), chain_weight, one, authors) for one in (raw, in_folds))
+    unknown, rows, candidates = test.stranger_scores[at], np.arange(len(authors)), raw.shape[-1]
+    # Learned scores sum to about 1, and here one candidate fewer shares that than a real stranger would meet.
+    unknown[:, LEARNED] *= (candidates - 1) / candidates
+    distances = scale.distances(unknown)
+    distances[rows, :, authors] = 0
+    return scale, fold_scale.score(in_folds), scale.mix(distances)
+
+
+def _level_folds(raw: Floats, authors: Indices, folds: Indices) -> Floats:
+    """Remove what a candidate gains or loses in one fold through having more or less text there."""
+    overall = np.einsum("tc,tkvc->kvc", weigh_others(authors, raw.shape[-1]), raw)
+    for fold in np.unique(folds):
+        weights = weigh_others(authors[folds == fold], raw.shape[-1])
+        count = np.count_nonzero(weights, axis=0)
+        shift = np.einsum("tc,tkvc->kvc", weights, raw[folds == fold]) - overall
+        raw[folds == fold] -= shift * count / (count + _FOLD_PASSAGES)
+    return raw
+
+
+def _lengthen(scores: Doubles, authors: Indices, factor: float) -> Doubles:
+    rows, scores = np.arange(len(authors)), scores.copy()
+    scores[rows, authors] += (factor - 1) * max(0, scores[rows, authors].mean())
+    return scores
 
 
 def _cost(

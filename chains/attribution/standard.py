@@ -4,19 +4,20 @@ Some candidates score high on everything, above all those with much text. So eac
 its own weights give to held-out passages of the same length by the other authors.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chains.attribution.table import CHAIN
 from chains.attribution.tokens import Floats
-from chains.attribution.training import HeldOut
+from chains.attribution.views import VIEWS
 
 Doubles = NDArray[np.float64]
 
-CHAIN_WEIGHT = 0.6
 _POOLED_PASSAGES = 10  # A candidate's own spread is drawn toward the common one as if by so many passages.
+_DECORRELATION = 0.5
 
 
 def between(lengths: Doubles, table: NDArray, tokens: float) -> NDArray:
@@ -26,56 +27,92 @@ def between(lengths: Doubles, table: NDArray, tokens: float) -> NDArray:
     return table[below] * (below + 1 - place) + table[min(below + 1, len(lengths) - 1)] * (place - below)
 
 
-def relative(raw: Floats, kind_axis: int) -> Floats:
-    """Chain scores less their mean over the candidates, which tells only how ordinary the text is."""
-    raw = raw.copy()
-    chain = np.moveaxis(raw, kind_axis, 0)[CHAIN]
-    chain -= chain.mean(axis=-1, keepdims=True)
-    return raw
+@dataclass(frozen=True)
+class Scale:
+    """The linear map from raw scores to scores, at one length."""
+
+    means: Floats
+    """By kind, view and candidate."""
+    view_weights: Floats
+    """By kind and view."""
+    mixing: Floats
+    """By kind, the candidate whose raw score it is, and the candidate whose score it goes into."""
+
+    def distances(self, raw: Floats) -> Floats:
+        """From [..., kind, view, candidate] to [..., kind, candidate]."""
+        return ((raw - self.means) * self.view_weights[..., None]).sum(axis=-2)
+
+    def mix(self, distances: Floats) -> Doubles:
+        flat = distances.reshape(*distances.shape[:-2], -1)
+        return (flat @ self.mixing.reshape(-1, self.mixing.shape[-1])).astype(float)
+
+    def score(self, raw: Floats) -> Doubles:
+        return self.mix(self.distances(raw))
 
 
 @dataclass(frozen=True)
 class Standard:
     lengths: Doubles
-    """The tested lengths, in tokens."""
+    """The tested lengths, in tokens. The other arrays are those of a `Scale`, for each length."""
     means: Floats
-    """By length, kind of weight, view and candidate."""
-    factors: Floats
-    """By length, kind of weight and candidate."""
+    view_weights: Floats
+    mixing: Floats
 
-    def at(self, tokens: int) -> tuple[Floats, Floats]:
-        return between(self.lengths, self.means, tokens), between(self.lengths, self.factors, tokens)
-
-    def score(self, raw: Floats, tokens: int) -> Doubles:
-        means, factors = self.at(tokens)
-        return ((relative(raw, 0) - means).sum(axis=1) * factors).sum(axis=0).astype(float)
-
-    def score_trials(self, raw: Floats, levels: NDArray[np.int64]) -> Doubles:
-        distances = relative(raw.sum(axis=2), 1) - self.means.sum(axis=2)[levels]
-        return (distances * self.factors[levels]).sum(axis=1).astype(float)
+    def at(self, tokens: float) -> Scale:
+        return Scale(
+            *(between(self.lengths, table, tokens) for table in (self.means, self.view_weights, self.mixing))
+        )
 
 
-def standardise(test: HeldOut) -> Standard:
-    levels = [test.levels == level for level in range(test.levels[-1] + 1)]
-    lengths = np.array([np.exp(np.log(test.tokens[level]).mean()) for level in levels])
-    means, factors = zip(*(_at_one_length(test.scores[at], test.authors[at]) for at in levels), strict=True)
-    return Standard(
-        np.maximum.accumulate(lengths), np.array(means, np.float32), np.array(factors, np.float32)
+def standardise(lengths: Doubles, scales: Sequence[Scale]) -> Standard:
+    tables = zip(*((scale.means, scale.view_weights, scale.mixing) for scale in scales), strict=True)
+    return Standard(lengths, *map(np.array, tables))
+
+
+def weigh_others(authors: NDArray[np.int64], candidates: int) -> Floats:
+    """For each candidate, weights on the other authors' passages that sum to 1, the same for every author."""
+    weights = (authors[:, None] != np.arange(candidates)) / np.bincount(authors)[authors, None]
+    return (weights / weights.sum(axis=0).clip(min=1e-12)).astype(np.float32)
+
+
+def measure(raw: Floats, authors: NDArray[np.int64]) -> Scale:
+    """The scale that gives each kind of weight a mean of 0 and a spread of 1 on other authors' passages."""
+    candidates = raw.shape[-1]
+    weights = weigh_others(authors, candidates)
+    means = np.einsum("tc,tkvc->kvc", weights, raw)
+    # How a passage scores under all the chains alike tells only how ordinary it is.
+    centring = np.array([np.eye(candidates), np.eye(candidates) - 1 / candidates], np.float32)
+    distances = raw - means
+    distances[:, CHAIN] -= distances[:, CHAIN].mean(axis=-1, keepdims=True)
+    spreads = np.sqrt(np.einsum("tc,tkvc->kv", weights, distances**2) / candidates) + 1e-6
+    view_weights = np.array([view.weights for view in VIEWS], np.float32).T / spreads
+    by_kind = np.einsum("tkvc,kv->ktc", distances, view_weights)
+    mixing = [centre @ _whiten(kind, weights) for centre, kind in zip(centring, by_kind, strict=True)]
+    return Scale(means, view_weights, np.array(mixing, np.float32))
+
+
+def blend(scale: Scale, chain_weight: float, raw: Floats, authors: NDArray[np.int64]) -> Scale:
+    """Weigh the chains against the learned weights, and bring the spread of the sum back to 1."""
+    scale = replace(scale, mixing=scale.mixing * np.array([1, chain_weight], np.float32)[:, None, None])
+    distances = scale.distances(raw)
+    return replace(
+        scale, mixing=scale.mixing / _spread(scale.mix(distances), weigh_others(authors, raw.shape[-1]))
     )
 
 
-def _at_one_length(raw: Floats, authors: NDArray[np.int64]) -> tuple[Doubles, Doubles]:
-    raw = relative(raw, 1)
-    others = authors[:, None] != np.arange(raw.shape[-1])
-    # Every author counts the same, however many passages they have.
-    weights = others / np.bincount(authors)[authors, None]
-    weights /= weights.sum(axis=0).clip(min=1e-12)
-    means = np.einsum("tc,tkvc->kvc", weights, raw)
-    distances = raw.sum(axis=2) - means.sum(axis=1)
+def _whiten(distances: Floats, weights: Floats) -> Floats:
+    """Even out the candidates' spreads, and discount what candidates who rise and fall together share."""
+    trials, candidates = distances.shape
+    own, count = (weights * distances**2).sum(axis=0), np.count_nonzero(weights, axis=0)
+    variances = (count * own + _POOLED_PASSAGES * own.mean()) / (count + _POOLED_PASSAGES)
+    factors = ((variances + 1e-12) ** -0.5).astype(np.float32)
+    weighted = distances * np.sqrt(weights / (own + 1e-12))
+    trust = _DECORRELATION * trials / (trials + 2 * candidates)
+    correlations = trust * (weighted.T @ weighted)
+    np.fill_diagonal(correlations, 1)
+    mixing = factors[:, None] * np.linalg.inv(correlations)
+    return mixing / _spread(distances @ mixing, weights)
 
-    def spread(values: Doubles) -> Doubles:
-        own, count = np.einsum("tc,tc->c", weights, values**2), others.sum(axis=0)
-        return np.sqrt((count * own + _POOLED_PASSAGES * own.mean()) / (count + _POOLED_PASSAGES)) + 1e-6
 
-    factors = np.array([1 / spread(distances[:, 0]), CHAIN_WEIGHT / spread(distances[:, 1])])
-    return means, factors / spread((distances * factors).sum(axis=1))
+def _spread(scores: NDArray[np.floating], weights: Floats) -> float:
+    return float(np.sqrt((weights * scores**2).sum(axis=0).mean())) + 1e-6

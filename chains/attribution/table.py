@@ -32,12 +32,23 @@ class Transitions:
 
 
 @dataclass(frozen=True)
+class Chains:
+    """For each transition, the authors who use it and its weight in their chains. For the rest it is zero."""
+
+    bounds: Ints
+    users: Ints
+    weights: Floats
+
+    def add(self, numbers: Ints, slots: Ints, scales: Floats, sums: Floats) -> None:
+        _add_chain(numbers, slots, scales, self.bounds, self.users, self.weights, sums)
+
+
+@dataclass(frozen=True)
 class Table:
     """A transition's learned weights are `rarity` times a sum of `rows`.
 
     A common transition has one row of its own. A rare one lists the chunks it occurs in, whose rows are the
-    ridge's dual coefficients, and so takes no more room than it did in the texts. Chain weights are listed
-    only for the authors who use the transition; for the others they are zero.
+    ridge's dual coefficients, and so takes no more room than it did in the texts.
     """
 
     transitions: Transitions
@@ -45,25 +56,14 @@ class Table:
     row_bounds: Ints
     row_numbers: Ints
     rows: Floats
-    user_bounds: Ints
-    users: NDArray[np.int32]
-    chain_weights: Floats
+    chains: Chains | None
 
     def add(self, numbers: Ints, slots: Ints, scales: Floats, sums: Floats) -> None:
         """Add the weights of transition `numbers[i]`, times `scales[kind, i]`, to `sums[kind, slots[i]]`."""
-        _add_learned(
-            numbers,
-            slots,
-            scales[LEARNED],
-            self.rarity,
-            self.row_bounds,
-            self.row_numbers,
-            self.rows,
-            sums[LEARNED],
-        )
-        _add_chain(
-            numbers, slots, scales[CHAIN], self.user_bounds, self.users, self.chain_weights, sums[CHAIN]
-        )
+        learned = (self.rarity, self.row_bounds, self.row_numbers, self.rows)
+        _add_learned(numbers, slots, scales[LEARNED], *learned, sums[LEARNED])
+        if self.chains:
+            self.chains.add(numbers, slots, scales[CHAIN], sums[CHAIN])
 
 
 def scales(distinct: NDArray[np.integer]) -> Floats:

@@ -15,7 +15,7 @@ Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 
 JOINED, SPACED, NEW_PARAGRAPH = range(3)
-_ONE_QUOTE = str.maketrans(dict.fromkeys("“”„‟‘’‚‛«»‹›", '"'))
+_ONE_QUOTE = str.maketrans(dict.fromkeys("“”„‟‘’‚‛«»‹›`", '"'))
 _FIRST_WIDE = 0x2E80  # From here on, punctuation too is written without spaces.
 _FIRST_HANGUL, _LAST_HANGUL = 0xAC00, 0xD7A3
 

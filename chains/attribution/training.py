@@ -8,11 +8,16 @@ from scipy import sparse
 from chains import threads
 from chains.attribution.counts import Counts
 from chains.attribution.layout import Indices, Layout
+from chains.attribution.mixtures import Mixtures
 from chains.attribution.ridge import Ridge
-from chains.attribution.table import Table
+from chains.attribution.table import CHAIN, LEARNED, Table
 from chains.attribution.tokens import Floats
 from chains.attribution.views import VIEWS, WORDS, Viewed
 from chains.progress import Progress
+
+PENALTY = 0.02
+# Transitions that only one chunk has add to the diagonal alone, where they act as a far larger penalty.
+_LONE_DISCOUNT = 0.7
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,15 @@ class HeldOut:
     """An entry for each trial. Scores are by trial, kind of weight, view and candidate."""
 
     scores: Floats
-    """With the passage's work left out."""
+    """With the passage's work left out: what the finished fit gives to the other candidates."""
+    fold_scores: Floats
+    """With its fold left out, so that its author has lost no more text than the rivals have."""
     stranger_scores: Floats
     """With its author left out. That author's own column means nothing."""
     familiarity: Floats
     """The share of its word transitions that other works have."""
     authors: Indices
+    folds: Indices
     levels: Indices
     tokens: Indices
 
@@ -38,28 +46,39 @@ def train(corpus: Viewed, layout: Layout, progress: Progress) -> tuple[tuple[Tab
         (np.repeat(1 / sizes, sizes).astype(np.float32), members, np.append(0, np.cumsum(sizes))),
         (len(sizes), len(layout.windows)),
     )
+    scores = np.zeros((3, len(sizes), 2, len(VIEWS), layout.authors.max() + 1), np.float32)
+    familiarity = np.zeros((len(VIEWS), len(sizes)), np.float32)
 
-    def count(view: int) -> tuple[Counts, Floats, Floats, Floats]:
+    def learn(view: int) -> Table:
         counts = Counts(corpus, view, layout)
-        return counts, counts.products(), *counts.held_out_chains(tested)
+        penalties = PENALTY - _LONE_DISCOUNT * counts.lone_products()
+        ridge = Ridge(counts.products(), penalties, layout.authors[: layout.chunks])
+        for test, folds in enumerate((layout.groups, layout.folds, layout.authors)):
+            scores[test, :, LEARNED, view] = mean_of_windows @ ridge.held_out(tested, folds)
+        dual = ridge.dual
+        del ridge
+        if not VIEWS[view].weights[CHAIN]:
+            return counts.table(dual, None)
+        scores[1, :, CHAIN, view] = mean_of_windows @ _fold_chains(counts, tested)
+        mixtures = Mixtures(counts, np.ones(layout.chunks, bool))
+        held_out, seen = mixtures.held_out(tested)
+        scores[0, :, CHAIN, view] = scores[2, :, CHAIN, view] = mean_of_windows @ held_out
+        familiarity[view] = mean_of_windows @ seen
+        return counts.table(dual, mixtures.chains())
 
-    counted = []
-    for result in threads.stream(count, range(len(VIEWS))):
-        counted.append(result)
-        progress("Counting transitions", 0.7 * len(counted) / len(VIEWS))
-    counts, products, chains, seen = zip(*counted, strict=True)
-    ridge = Ridge(products, layout)
-    progress("Testing on held-out works", 0.8)
-
-    def test(folds: Indices) -> Floats:
-        scores = np.stack([ridge.held_out(tested, folds), np.stack(chains, axis=1)], axis=1)
-        return (mean_of_windows @ scores.reshape(len(scores), -1)).reshape(-1, *scores.shape[1:])
-
-    scores, stranger_scores = threads.spread(test, [layout.groups, layout.authors])
-    progress("Weighing transitions", 0.9)
-    tables = tuple(threads.spread(lambda view: view.table(ridge.dual), counts))
+    tables = []
+    for table in threads.stream(learn, range(len(VIEWS))):
+        tables.append(table)
+        progress("Learning and testing on held-out works", len(tables) / len(VIEWS))
     tokens = layout.windows[stops - 1, 1] - layout.windows[firsts, 0]
-    familiarity = mean_of_windows @ seen[WORDS]
-    return tables, HeldOut(
-        scores, stranger_scores, familiarity, layout.authors[firsts], layout.levels, tokens
-    )
+    about = (layout.authors[firsts], layout.folds[firsts], layout.levels, tokens)
+    return tuple(tables), HeldOut(scores[0], scores[1], scores[2], familiarity[WORDS], *about)
+
+
+def _fold_chains(counts: Counts, tested: Indices) -> Floats:
+    layout = counts.layout
+    scores = np.zeros((len(layout.windows), layout.authors.max() + 1), np.float32)
+    for fold in np.unique(layout.folds[tested]):
+        windows = tested[layout.folds[tested] == fold]
+        scores[windows] = Mixtures(counts, layout.folds[: layout.chunks] != fold).score(windows)
+    return scores

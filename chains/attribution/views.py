@@ -16,13 +16,24 @@ Spans = NDArray[np.int64]
 
 class View(NamedTuple):
     name: str
-    shortest: int
-    longest: int
-    """A transition of order k is a run of k + 1 symbols; these are the lengths of the runs."""
+    symbols: str
+    runs: tuple[int, int]
+    """The fewest symbols in a run and the most. A transition of order k is a run of k + 1."""
+    weights: tuple[float, float]
+    """What the view's learned weights count for, and what its chains do."""
+    spaced: bool = True
+    """Whether it sees spaces and paragraph breaks."""
 
 
-VIEWS = (View("characters", 2, 5), View("words", 1, 2), View("endings", 1, 3), View("function words", 1, 4))
-CHARACTERS, WORDS, ENDINGS, FUNCTION_WORDS = range(4)
+VIEWS = (
+    View("short character runs", "letters", (1, 3), (0.5, 0.5)),
+    View("long character runs", "letters", (4, 6), (1.5, 1)),
+    View("words", "words", (1, 2), (0.7, 1)),
+    View("lower-case words", "lower case", (1, 2), (0.7, 0), spaced=False),
+    View("word endings", "endings", (1, 3), (1, 0)),
+    View("function words", "function words", (1, 4), (0.6, 0)),
+)
+WORDS = 2
 
 RANKED_WORDS = 1000
 _KEPT_BY_ENDINGS, _KEPT_BY_FUNCTION_WORDS = 300, 100
@@ -76,18 +87,20 @@ class Viewed:
         letters = text.letters.copy()
         letters[firsts[is_name]] = _NAME
         self._firsts, self._lengths = firsts, np.where(is_name, np.int32(1), text.lengths)
-        self._symbols = (
-            letters,
-            words,
-            np.where(rank < _KEPT_BY_ENDINGS, words, text.ending),
-            np.where((rank < _KEPT_BY_FUNCTION_WORDS) & ~is_name, words, _CONTENT_WORD),
-        )
+        self._symbols = {
+            "letters": letters,
+            "words": words,
+            "lower case": np.where(is_name, _NAME, text.lower),
+            "endings": np.where(rank < _KEPT_BY_ENDINGS, words, text.ending),
+            "function words": np.where((rank < _KEPT_BY_FUNCTION_WORDS) & ~is_name, words, _CONTENT_WORD),
+        }
 
     def transitions(self, view: int, start: int, stop: int) -> tuple[Hashes, Ints]:
         """The hash of every transition within these tokens, and the token in which each one ends."""
+        _, symbols, runs, _, spaced = VIEWS[view]
         ids, gaps = self.text.ids[start:stop], self.text.gaps[start:stop]
-        spelling = (self._symbols[view], self._firsts, self._lengths, view == CHARACTERS)
-        return _transitions(ids, gaps, *spelling, VIEWS[view].shortest, VIEWS[view].longest)
+        spelling = (self._symbols[symbols], self._firsts, self._lengths, symbols == "letters")
+        return _transitions(ids, gaps if spaced else np.zeros_like(gaps), *spelling, *runs)
 
     def distinct(self, view: int, spans: Spans) -> tuple[Hashes, NDArray[np.int64]]:
         """The distinct transitions of each span in turn, and the bounds between the spans."""
