@@ -20,7 +20,7 @@ lint: .venv/has-dev
 
 bench: .venv/has-dev .venv/has-bench
 	$(BIN)/python -m chains.warmup
-	for name in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	for name in $(BENCHMARKS); do PATH="$$PWD/$(BIN):$$PATH" python -m tests.benchmarks.$$name || exit; done
 
 .venv/has-app: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Publius and its libraries into .venv"

@@ -71,6 +71,4 @@ def open_arrays(
             }
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path.name} is cut short or damaged; make or download it again.") from error
-    raise InputError(
-        f"{path.name} has format version {header['version']}, and this Publius reads {version}; upgrade Publius."
-    )
+    raise InputError(f"{path.name} has format version {header['version']}, not {version}; upgrade Publius.")

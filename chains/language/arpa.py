@@ -39,7 +39,7 @@ def _lines(chain: Chain, length: int) -> Iterator[str]:
     continued = length <= trie.order and trie.levels[length + 2] > trie.levels[length + 1]
     pattern = "%.7g\t" + " ".join(["%s"] * length) + ("\t%.7g\n" if continued else "\n")
     for first in range(trie.levels[length], trie.levels[length + 1], _BLOCK):
-        nodes = prefixes = np.arange(first, min(first + _BLOCK, trie.levels[length + 1]))
+        nodes = prefixes = np.arange(first, min(first + _BLOCK, trie.levels[length + 1]), dtype=np.int32)
         cells = np.empty((len(nodes), length + 1 + continued), object)
         cells[:, 0] = np.where(nodes == START, 0, _log10(model.probability[nodes]))
         for column in range(length, 0, -1):

@@ -60,7 +60,7 @@ class Chain:
         return float(self.model.predict(self._numbers([*context, token], at_start))[-1])
 
     def distribution(self, context: Sequence[str] = (), *, at_start: bool = False) -> dict[str, float]:
-        """Every token that can follow, likeliest first. With `at_start` and no context, the initial distribution."""
+        """Every token that can follow, likeliest first. `at_start` alone gives the initial distribution."""
         before = self._numbers(context, at_start)
         before = before[max(0, len(before) - self.settings.order) :]
         tokens = np.flatnonzero(predictable(self.model.trie)).astype(np.int32)
@@ -91,7 +91,7 @@ class Chain:
         return counts, [self.label(token) for token in range(first, trie.levels[2])]
 
     def generate(self, **request: Any) -> str:
-        """One sample. `chains.generate` takes the same options, and gives many samples, with their sources."""
+        """One sample. `chains.generate` takes the same options, and gives many, with their sources."""
         from chains.synthesis import generate
 
         return generate(self, **request)[0].text

@@ -45,7 +45,7 @@ def save(chain: Chain, path: str | Path, source: bool = True) -> None:
 
 
 def load(path: str | Path, validate: bool = False) -> Chain:
-    """Open by memory map. `validate` reads the whole file to check it now, and not when it first generates."""
+    """Open by memory map. `validate` checks the whole file now, and not when it first generates."""
     facts, arrays = open_arrays(path, _MAGIC, VERSION, "chain file")
     try:
         chain = _assemble(facts, arrays)

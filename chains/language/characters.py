@@ -121,7 +121,7 @@ def ends_paragraph(kinds: Kinds, i: int) -> bool:
 
 @kernel
 def _lean(kinds: Kinds, i: int) -> int:
-    """1 if the mark at `i` stands where a quotation opens, -1 where one closes, and 0 if it could be either."""
+    """1 if the mark at `i` stands where a quotation opens, -1 where one closes, or else 0."""
     left = kinds[i - 1] if i > 0 else SPACE
     right = kinds[i + 1] if i + 1 < len(kinds) else SPACE
     free_left = left in (SPACE, NEWLINE, OPENER)
@@ -149,12 +149,12 @@ def _next_single_quote(kinds: Kinds, i: int) -> int:
 
 @kernel
 def resolve_quotes(codes: Codes, kinds: Kinds) -> None:
-    """Turn each quote into “ ” ‘ ’ or an apostrophe by its context alone, so that typography cannot matter."""
+    """Turn each quote into “ ” ‘ ’ or an apostrophe by its context alone, whatever its shape."""
     in_double = in_single = False
     for i in range(len(codes)):
         kind = kinds[i]
         if kind < NEWLINE:
-            if kind == OPENER or kind == CLOSER:
+            if OPENER <= kind <= CLOSER:
                 in_double |= codes[i] == 0x201E  # „
                 in_single |= codes[i] == 0x201A  # ‚
                 if codes[i] in (0xAB, 0xBB) and _lean(kinds, i):  # German turns «these» round.

@@ -48,7 +48,7 @@ def compare(
 ) -> Comparison:
     """Score over the union of the vocabularies, so that a chain gains nothing by knowing few words.
 
-    Each chain's unknown token is shared evenly among the words that only others know, and one more for the rest.
+    Each chain's unknown token is shared evenly among the words that only others know, plus one.
     """
     if len({(c.settings.unit, c.settings.lowercase, c.settings.split) for c in chains.values()}) != 1:
         raise InputError("Chains can be compared only if they have the same unit, case and split.")

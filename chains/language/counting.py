@@ -1,8 +1,8 @@
 """Counting n-grams without comparing any.
 
-Given the occurrences of the k-grams in sorted order, one stable counting sort by the token before each gives the
-(k + 1)-grams in sorted order, and tells each its suffix. An occurrence is stored as the position of its first
-token, complemented if it is the first occurrence of its n-gram.
+Given the occurrences of the k-grams in sorted order, one stable counting sort by the token before each
+gives the (k + 1)-grams in sorted order, and tells each its suffix. An occurrence is stored as the position
+of its first token, complemented if it is the first occurrence of its n-gram.
 """
 
 from itertools import pairwise
@@ -33,7 +33,7 @@ class _Level(NamedTuple):
 
 
 def count(ids: Ids, types: int, order: int, progress: Progress = silent) -> Trie:
-    """Count the n-grams of up to `order + 1` tokens. `ids` begins with a start marker; none reaches across one."""
+    """Count up to `order + 1` tokens long, never across a start marker. `ids` must begin with one."""
     if len(ids) * (order + 1) + types >= 2**31:
         raise InputError(
             f"{len(ids):,} tokens are too many for order {order}; lower the order or use less text."
@@ -86,10 +86,10 @@ def _sort_by_token(ids: Ids, bounds: Nodes, occurrences: Nodes) -> None:
     for token in range(1, len(bounds)):
         bounds[token] += bounds[token - 1]
     for i in range(len(ids) - 1, -1, -1):
-        token = np.uint32(ids[i])
-        bounds[token] -= 1
-        occurrences[np.uint32(bounds[token])] = i
-    for token in range(len(bounds) - 1):  # type: ignore[assignment]
+        bucket = np.uint32(ids[i])
+        bounds[bucket] -= 1
+        occurrences[np.uint32(bounds[bucket])] = i
+    for token in range(len(bounds) - 1):
         if bounds[token] < bounds[token + 1]:
             occurrences[bounds[token]] = ~occurrences[bounds[token]]
 
@@ -119,7 +119,7 @@ def _scatter(
     bounds: Nodes,
     longer: Nodes,
 ) -> None:
-    """Deal the occurrences of the nodes from `first` on to their tokens. `shorter` holds those nodes' bounds."""
+    """Deal the occurrences of the nodes from `first` on to their tokens. `shorter` has their bounds."""
     node = first - 1
     for i in range(len(occurrences)):
         node += occurrences[i] < 0
@@ -156,7 +156,7 @@ def _link(levels: list[_Level]) -> Trie:
 
 
 def _adopt_all(shorter: _Level, longer: _Level, parents: Nodes, child_ends: Nodes, base: int) -> Nodes:
-    """Fill `child_ends` for the shorter level, given its `parents`, and return the parents of the longer one."""
+    """Fill `child_ends` for the shorter level, given its `parents`, and return the longer one's."""
     found = np.empty(len(longer.suffix), np.int32)
     cuts = np.array([start for start, _ in threads.slices(0, len(found))], np.int32)
     tokens = [*np.searchsorted(longer.buckets, cuts), len(longer.buckets) - 1]

@@ -1,4 +1,4 @@
-"""The estimators that are plain arithmetic on counts: maximum likelihood, Dirichlet, interpolation and Katz."""
+"""Estimators that are plain arithmetic: maximum likelihood, Dirichlet, interpolation and Katz."""
 
 from collections.abc import Sequence
 
@@ -47,7 +47,7 @@ def dirichlet(tallies: Tallies, prior: float) -> Model:
 
 
 def interpolated(tallies: Tallies, weights: Sequence[float]) -> Model:
-    """Jelinek and Mercer's (1 - λ) N(j, k) / N(j) + λ p(k | shorter j), with a λ for each length of context."""
+    """Jelinek and Mercer's (1 - λ) N(j, k) / N(j) + λ p(k | shorter j), with a λ for each level."""
     trie, probability = tallies.trie, tallies.frequencies()
     probability[ROOT] = 1 / tallies.states
     for length, weight in enumerate(weights, 1):
@@ -57,7 +57,7 @@ def interpolated(tallies: Tallies, weights: Sequence[float]) -> Model:
 
 
 def katz(tallies: Tallies) -> Model:
-    """Katz (1987): Good-Turing discounts, with the mass they free going only to tokens unseen in the context."""
+    """Katz (1987): Good-Turing discounts, whose mass goes only to tokens unseen in the context."""
     trie = tallies.trie
     probability, backoff = np.zeros(trie.levels[-1]), np.ones(trie.contexts)
     for length in range(1, trie.order + 2):

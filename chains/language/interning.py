@@ -29,7 +29,7 @@ def _intern(
     offsets: Offsets,
     ids: NDArray[np.int32],
 ) -> int:
-    """Open addressing over `table`. Returns the length of `spellings` used, or -1 if the table is too small."""
+    """Open addressing over `table`. Returns the length of `spellings` used, or -1 if it fills up."""
     mask = len(table) - 1
     distinct = 0
     offsets[0] = 0

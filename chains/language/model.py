@@ -41,7 +41,7 @@ class Model:
 
 
 def predictable(trie: Trie) -> NDArray[np.bool_]:
-    """Which tokens a distribution ranges over: every word, the unknown token, and the end marker if it is used."""
+    """What a distribution ranges over: every word, the unknown token, and the end marker if it is used."""
     possible = np.ones(trie.levels[2], np.bool_)
     possible[[ROOT, START]] = False
     possible[END] = trie.cumulative[END + 1] > trie.cumulative[END]

@@ -34,7 +34,7 @@ def choose(
     split: str = "sentence",
     progress: Progress = silent,
 ) -> Choice:
-    """Raise the order until it stops helping. Maximum likelihood is left out: one new word would rule it out."""
+    """Raise the order until it stops helping. Maximum likelihood is not tried: one new word rules it out."""
     base = Settings(unit, 0, lowercase, split)
     sequences = encode_corpus(prose_and_titles(texts)[0], base, portion(progress, 0, 0.1))
     if len(sequences.ids) < _FEWEST_TOKENS:

@@ -135,7 +135,7 @@ def find_words(codes: Codes, kinds: Kinds, starts: Offsets, ends: Offsets) -> in
 
 @kernel
 def find_spaced(kinds: Kinds, starts: Offsets, ends: Offsets) -> int:
-    """Whatever stands between white space. The arrays need one spare place, which lets the loop not branch."""
+    """Whatever stands between white space. The arrays need one spare place, to save a branch."""
     count = 0
     inside = False
     starts[0] = 0

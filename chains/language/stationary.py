@@ -1,4 +1,4 @@
-"""How often each token comes up in the long run of a smoothed chain, whose matrix is too dense to write out."""
+"""Each token's share in the long run of a smoothed chain, whose matrix is too dense to write out."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ _MOST_STEPS = 5_000
 
 
 def stationary_tokens(model: Model) -> NDArray[np.float64]:
-    """Power iteration over contexts. A new sequence starts after each end marker, which is itself left out."""
+    """Power iteration over contexts. A new sequence starts after each end marker, which is left out."""
     trie, possible = model.trie, predictable(model.trie)
     parents, tokens = trie.parents(), trie.last_tokens()
     states = np.where(np.arange(len(tokens)) < trie.contexts, np.arange(len(tokens)), trie.suffix)

@@ -1,7 +1,7 @@
 """Every n-gram of a corpus, as nodes in flat arrays.
 
-Nodes are numbered by length and then by their tokens. Node 0 is the empty n-gram and a unigram's number is its
-token's. A longer n-gram stores no token: it points to its suffix, which ends in the same one.
+Nodes are numbered by length and then by their tokens. Node 0 is the empty n-gram and a unigram's number
+is its token's. A longer n-gram stores no token: it points to its suffix, which ends alike.
 """
 
 from dataclasses import dataclass

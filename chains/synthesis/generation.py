@@ -181,7 +181,7 @@ def _reason(request: Request, terms: Terms, obstacle: str) -> str:
         "drop or change one of these" if len(demands) > 1 else "choose other words" if demands else "add text"
     )
     if obstacle == "size":
-        return "That is too much to work out at once on so large a chain; require fewer words, or a shorter least length."
+        return "That is too much to work out on so large a chain; require fewer words, or a shorter length."
     if obstacle == "history" and terms.max_copy is not None:
         demands.append(f"copies no more than {terms.max_copy} words in a row")
         remedy = "raise or lift the limit on copying, or add text"

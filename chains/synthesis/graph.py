@@ -189,7 +189,7 @@ def _in_nucleus(odds: Floats, layout: Layout, top_p: float) -> Flags:
 
 
 def _smoothed_weights(voices: Voices, layout: Layout, dials: Dials, power: float) -> tuple[Floats, Floats]:
-    """Each node's probability raised to `power`, and for each context the sum of those of all its unseen tokens."""
+    """Each node's probability raised to `power`, and each context's sum of those of its unseen tokens."""
     trie, flat = layout.trie, voices.chains[0].model.flat
     probability = voices.blended_probabilities(dials.weights)[: trie.levels[-1]]
     probability[ROOT] = 0

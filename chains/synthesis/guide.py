@@ -57,14 +57,14 @@ class Product:
         if shape[0] * shape[1] > _MOST_CELLS:
             raise TooLargeError
         self.joint = np.zeros(shape, np.int32)
-        links = _Links(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
+        links = _Links._make(np.empty(room, kind) for kind in ("i4", "i4", "f4", "i4"))
         queue = np.empty((min(room, self.joint.size) + DONE + 2, 2), np.int32)
         self.states, count = _explore(
             edges, automaton, ruler, anywhere, state, phase, self.joint, queue, links
         )
         if count < 0:
             raise TooLargeError
-        self.links = _Links(*(column[:count] for column in links))
+        self.links = _Links._make(column[:count] for column in links)
         self.begin = int(self.joint[phase, state])
         self._any_length: Guide | None = None
 
@@ -88,7 +88,7 @@ class Product:
             weight[-1] = self.any_length().weight
         free = self.links.length == 0
         level, rising = (
-            _Links(*(column[kept] for column in self.links)) for kept in map(np.flatnonzero, (free, ~free))
+            _Links._make(column[kept] for column in self.links) for kept in map(np.flatnonzero, (free, ~free))
         )
         sweeps = _REFINING_STEPS // (len(level.source) + 1) // len(weight)
         for length in range(len(weight) - 2, -1, -1):

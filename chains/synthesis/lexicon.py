@@ -21,7 +21,7 @@ Flags = NDArray[np.bool_]
 NOT_A_WORD, WORD, LETTER = range(3)
 PARAGRAPH = START  # A start marker is never generated, so in output it stands for a paragraph break.
 
-_PAIRS = [("“„", "”"), ("‘‚", "’"), ('"', '"'), *"() [] {} «» ‹› 「」 『』 （） 《》 〈〉 【】 〔〕".split()]
+_PAIRS = list(zip(["“„", "‘‚", *'"([{«‹「『（《〈【〔'], '”’")]}»›」』）》〉】〕', strict=True))
 
 
 class Ruler(NamedTuple):
@@ -37,7 +37,7 @@ class Ruler(NamedTuple):
 
 class Lexicon:
     def __init__(self, voices: Voices, drop_pairs: bool) -> None:
-        """`drop_pairs` writes quotes and brackets as nothing, for a corpus in which they cannot be balanced."""
+        """`drop_pairs` writes quotes and brackets as nothing, for a corpus that cannot balance them."""
         self.voices, self.types = voices, voices.vocabulary.types
         unit, numbers = voices.settings.unit, voices.vocabulary.numbers
         codes, kinds = characters.classify("\0".join(self.types))
@@ -149,7 +149,7 @@ lexicon_of = remember(6)(Lexicon)
 def _write(
     ids: Ids, previous: int, ruler: Ruler, spellings: Codes, places: Offsets, codes: Codes, starts: Offsets
 ) -> int:
-    """`places` says where each token's spelling begins in `spellings`. Returns the length of `codes` filled."""
+    """`places` says where each token's spelling begins in `spellings`. Returns the length filled."""
     size, leads, follows = ruler
     length = 0
     for i in range(len(ids)):

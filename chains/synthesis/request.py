@@ -45,7 +45,7 @@ class Request:
     never: str | Sequence[str] = ()
 
     max_copy: int | None = None
-    """The longest run of words to share with the source. The default of 12 can yield; a given limit cannot."""
+    """The longest run of words to share with the source. The default can yield; a given limit cannot."""
     original: bool = True
     """False lifts the limit on copying."""
     balanced: bool = True

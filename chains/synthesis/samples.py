@@ -128,7 +128,8 @@ class Sample:
                 text = np.searchsorted(index.text_starts, opening, "right") - 1
                 tokens = (int(opening - index.text_starts[text]), int(closing - index.text_starts[text]))
                 span = int(starts[words.firsts[first]]), int(ends[words.lasts[stop - 1]])
-                copies.append(Copy(*span, stop - first, *index.texts[text], tokens))
+                voice, number, work = index.texts[text]
+                copies.append(Copy(*span, stop - first, voice, number, work, tokens))
                 free = stop
         return copies
 

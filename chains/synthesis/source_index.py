@@ -34,7 +34,7 @@ class Runs(NamedTuple):
 
 
 class Bridges(NamedTuple):
-    """How each sentence of the source began, sorted by the hash of the last `length` tokens of the one before."""
+    """How each sentence of the source began, sorted by the hash of the `length` tokens before it."""
 
     length: int
     keys: Hashes
@@ -115,7 +115,7 @@ def bridges_of(index: SourceIndex, length: int, weights: tuple[float, ...]) -> B
 
 
 def longest_matches(runs: Runs, words: Words) -> tuple[Ids, Ids]:
-    """From each word on: how many agree with the source (0 if under `runs.length`), and from which of its words."""
+    """From each word on: how many agree with the source (0 if under `runs.length`), and where."""
     lengths, places = np.zeros((2, len(words.firsts)), np.int32)
     _match(runs, words.hashes, lengths, places)
     return lengths, places

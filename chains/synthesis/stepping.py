@@ -67,7 +67,7 @@ def next_odds(
 def _odds(graph: Graph, state: int, types: int) -> Floats:
     edges = slice(*graph.edges.first[state : state + 2])
     tokens = graph.edges.token[edges]
-    odds = np.bincount(tokens, graph.edges.probability[edges], types)
+    odds = np.bincount(tokens, graph.edges.probability[edges], types).astype(np.float64)
     if odds[ESCAPE]:
         unseen = _odds(graph, graph.edges.target[edges][0], types)
         unseen[tokens] = 0

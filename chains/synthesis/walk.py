@@ -1,7 +1,7 @@
 """The walk itself.
 
-A sentence that misses its phrases or its length is begun afresh, which leaves the distribution exact. A step that
-would copy too much or unbalance the quotes is taken back, since those depend on the whole history.
+A sentence that misses its phrases or its length is begun afresh, which leaves the distribution exact.
+A step that would copy too much or unbalance the quotes is taken back, since those depend on all before.
 """
 
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Rules(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Write up to `sentences`, each from `least` to `most` long, until `enough` is written but no more than `total`."""
+    """Up to `sentences`, each `least` to `most` long, until there is `enough` but no more than `total`."""
 
     sentences: int
     least: int
@@ -60,7 +60,7 @@ class Draft(NamedTuple):
 
 @kernel
 def nest(open_pairs: int, opens: int, closes: int) -> int:
-    """The stack of open quotes and brackets after a token, five bits each, or -1 if the token does not fit."""
+    """The stack of open quotes and brackets after a token, five bits each, or -1 if it does not fit."""
     if closes and open_pairs & 31 == closes:
         return open_pairs >> 5
     if not opens:
@@ -107,7 +107,7 @@ def _bridge(bridges: Bridges, key: int, rng: np.random.Generator) -> int:
 def _weigh(
     edges: Edges, automaton: Automaton, ruler: Ruler, guide: Guide, anywhere: bool, place: Hashes, draw: float
 ) -> int:
-    """Draw among the edges not yet tried from `place`, a row of the trail, under the guide if any. -1 if none is left."""
+    """Draw an untried edge from `place`, a row of the trail, under the guide if any. -1 if none is left."""
     first, _, tokens, targets, final, probability, _ = edges
     kind, after, accepting = automaton
     size, leads, follows = ruler
@@ -151,7 +151,7 @@ def _attempt(
     opener: int,
     rng: np.random.Generator,
 ) -> tuple[int, int]:
-    """Try for one sentence from the trail's first row. Returns its steps (0 if it failed) and the steps spent."""
+    """Try for one sentence from the trail's first row. Returns its steps (0 if it failed) and the cost."""
     first, _, tokens, targets, final, probability, running = edges
     kind, after, accepting = automaton
     size, leads, follows = ruler

@@ -32,7 +32,7 @@ STRETCH = {"words": 20, "characters": 100}  # Stands in for a sentence where the
 
 
 class NoWayError(Exception):
-    """No walk was found. The argument says what stood in the way: "phrases", "length", "history" or "size"."""
+    """No walk was found. The argument names the obstacle: "phrases", "length", "history" or "size"."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,8 @@ class Writer:
     ) -> list[int]:
         """Add sentences, each of a length from `least` to `most`, and return where each ends in the draft.
 
-        Free walks come first, then weights that steer to the phrases, then weights for each length as well. All
-        three draw from the same conditional distribution; each costs more than the last and fails less.
+        Free walks come first, then weights that steer to the phrases, then weights for each length as well.
+        All three draw from the same conditional distribution; each costs more and fails less.
         """
         least, most = self._narrow(least, most)
         in_turn = (

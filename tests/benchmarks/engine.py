@@ -90,9 +90,7 @@ def measure(archive, held_out, order, folder):
 
 def main():
     if not all(map(shutil.which, ("lmplz", "build_binary", "query"))):
-        sys.exit(
-            "KenLM's lmplz, build_binary and query must be on PATH; docs/benchmarks.md says how to build them."
-        )
+        sys.exit("KenLM's lmplz, build_binary and query must be on PATH; .ci/build-kenlm builds them.")
     data = data_folder()
     with tempfile.TemporaryDirectory() as name:
         folder, whole = Path(name), data / "texts/english100.zip"

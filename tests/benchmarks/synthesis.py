@@ -90,8 +90,8 @@ def constrained(prose):
         "Ends with a word": lambda: {"end": draw.choice(endings)},
         "Contains two words": lambda: {"contain": draw.sample(usual, 2)},
         "Start, contain, end, never and 10 to 25 words": lambda: {
-            "start": "She", "contain": draw.choice(usual), "end": draw.choice(endings), "never": ["very", "upon"],
-            "min_words": 10, "max_words": 25,
+            "start": "She", "contain": draw.choice(usual), "end": draw.choice(endings),
+            "never": ["very", "upon"], "min_words": 10, "max_words": 25,
         },
     }  # fmt: skip
     memory.forget()

@@ -170,8 +170,9 @@ def generate(
     request = synthesis.Request(
         count=count, seed=seed, sentences=sentences, words=words, characters=characters, min_words=min_words,
         max_words=max_words, min_characters=min_characters, max_characters=max_characters, start=start,
-        contain=contain or (), end=end, never=never or (), max_copy=max_copy, original=original, balanced=balanced,
-        weights=weight, order=order, temperature=temperature, top_p=top_p, smoothed=smoothed,
+        contain=contain or (), end=end, never=never or (), max_copy=max_copy, original=original,
+        balanced=balanced, weights=weight, order=order, temperature=temperature, top_p=top_p,
+        smoothed=smoothed,
     )  # fmt: skip
     if odds:
         options = synthesis.next_odds(voices, top=25, **asdict(request)).options

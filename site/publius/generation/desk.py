@@ -123,7 +123,7 @@ class Desk:
         ]
 
     def training(self) -> list[Job]:
-        """The jobs that the chains are waiting for, started if need be. One that failed waits to be retried."""
+        """The jobs that the chains wait for, started if need be. One that failed waits to be retried."""
         waiting = [chain for chain in self.chains if not chain.is_ready]
         if idle := [chain for chain in waiting if not chain.job or chain.job.state == Job.State.DONE]:
             check_jobs(self.user)

@@ -14,7 +14,7 @@ from publius.training.models import Chain
 
 
 class Sample(Owned):
-    """What one request wrote. It pins its chains, so that its links to the source outlast changes to the corpus."""
+    """What one request wrote. It pins its chains, so that its links to the source outlast changes."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, blank=True, related_name="samples")
     chains = models.ManyToManyField(Chain, related_name="samples")

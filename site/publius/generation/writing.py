@@ -42,7 +42,7 @@ def voice_of(chain: Chain) -> Voice:
 def write(
     chains: Sequence[Chain], options: dict[str, Any], apart: bool = False, whole: bool = False
 ) -> list[Column]:
-    """One column for a blend, or with `apart` one for each chain. `whole` gives any amount, but only the text."""
+    """One column for a blend, or with `apart` one for each chain. `whole` gives any amount, untraced."""
     if len(chains) > MOST_VOICES:
         raise InputError(f"Choose at most {MOST_VOICES} voices at once.")
     if not apart:

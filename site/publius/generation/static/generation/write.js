@@ -2,7 +2,7 @@
 (() => {
   const form = document.getElementById("desk");
   if (!form) return;
-  const byName = (name) => form.elements[name];
+  const byName = (name) => form.elements.namedItem(name);
 
   function showShares() {
     const chosen = [...form.querySelectorAll("[name=author]:checked")].map((box) => `share-${box.value}`);
