@@ -65,11 +65,11 @@ def table(states: list[str], matrix: np.ndarray) -> list[Json]:
 
 def _curves(chain: MarkovChain, origin: np.ndarray, start: str, watched: int) -> list[Json]:
     """The chance of being at `watched`, step by step, from several starts until they have come together."""
-    spread = (
-        np.linspace(0, len(chain) - 1, CURVES).astype(int)
-        if len(chain) <= 200
-        else leading(prominence(chain), CURVES)
-    )
+    spread = np.linspace(0, len(chain) - 1, CURVES).astype(int)
+    if len(chain) > 200:
+        # Starting at the watched state itself would dwarf the small chances of a large chain.
+        spread = leading(prominence(chain), CURVES + 1)
+        spread = spread[spread != watched]
     others = [row for row in dict.fromkeys(spread.tolist()) if origin[row] < 1][: CURVES - 1]
     starts = np.array([origin, *(chain.distribution(row) for row in others)])
     horizon = int(np.clip(20_000_000 // chain.matrix.nnz, 12, 400)) if chain.structure.has_limit else 24

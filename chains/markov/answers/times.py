@@ -110,9 +110,9 @@ def cover(chain: MarkovChain, start: str = "", seed: int = 0, progress: Progress
             f"and the average so far was {decimal(float(found.steps))}."
         )
     elif found.interval:
-        low, high = map(decimal, found.interval)
+        mean, low, high = (decimal(float(f"{value:.3g}")) for value in (float(found.steps), *found.interval))
         sentence = (
-            f"{opening} about {decimal(float(found.steps))}. That is an estimate from {found.runs:,} "
+            f"{opening} about {mean}. That is an estimate from {found.runs:,} "
             f"simulated walks, with a 95% interval of {low} to {high}."
         )
     else:

@@ -36,7 +36,7 @@ def heat_map(found: Json, title: str) -> Json:
         "zmin": 0,
         "xgap": 1,
         "ygap": 1,
-        "colorscale": [[0, "var(--wash)"], [0.25, "var(--author-5)"], [1, "var(--author-7)"]],
+        "colorscale": [[0, "var(--wash)"], [0.2, "var(--author-0)"], [1, "var(--ink)"]],
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         "hovertemplate": "%{y} → %{x}: %{z:.3g}<extra></extra>",
     }
