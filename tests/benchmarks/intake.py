@@ -34,7 +34,7 @@ def small_files(novels):
 
 class Visitor:
     def __init__(self, server):
-        self.url = server.url
+        self.url, self.log = server.url, server.log
         self.opener = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
@@ -77,7 +77,7 @@ def measure(visitor, files):
         totals = re.search(r"in ([\d,]+) works?\s+by (\d+) author", page)
         if totals and page.count(">Ready<") == int(totals[2]):
             break
-        assert "Try again" not in page, "A job failed."
+        assert "Try again" not in page, f"A job failed. The server's log ends:\n{visitor.log()[-3000:]}"
         assert asked - started < 600, "The corpus never became ready."
         time.sleep(0.5)
     seconds = time.perf_counter() - started

@@ -62,18 +62,18 @@ def test_a_large_folder_and_a_zip_dropped_anywhere_on_the_first_page(page, tmp_p
     (tmp_path / "Cy").mkdir()
     for number in range(120):
         (tmp_path / "Cy" / f"{number}.txt").write_text(f"A bird sang {number} times.")
-    (tmp_path / "Ann.zip").write_bytes(zipped({"one.txt": "The cat sat.", "two.txt": "A dog ran."}))
+    (tmp_path / "pets.zip").write_bytes(zipped({"Ann/one.txt": "The cat sat.", "Bob/two.txt": "A dog ran."}))
     page.goto("/")
     dragged = {
         "items": [],
-        "files": [str(tmp_path / "Cy"), str(tmp_path / "Ann.zip")],
+        "files": [str(tmp_path / "Cy"), str(tmp_path / "pets.zip")],
         "dragOperationsMask": 1,
     }
     devtools = page.context.new_cdp_session(page)
     for step in ("dragEnter", "dragOver", "drop"):
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 110, "data": dragged})
     expect(page.locator("#overview .lead")).to_contain_text("in 122 works")
-    expect(page.locator("#authors-table .author")).to_have_text(["Ann", "Cy"])
+    expect(page.locator("#authors-table .author")).to_have_text(["Ann", "Bob", "Cy"])
 
 
 def test_a_text_is_trimmed_by_selecting_in_it(page):
