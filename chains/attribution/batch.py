@@ -98,11 +98,11 @@ def _answer_all(
     progress: Progress,
 ) -> list[Answer]:
     answers: list[Answer] = []
-    again = defaultdict(list)
-    for place, answer in enumerate(threads.stream(lambda text: ask(model, text, ()), questioned)):
+    again: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for answer in threads.stream(lambda text: ask(model, text, ()), questioned):
         answers.append(answer)
         if answer.known_works:
-            again[answer.known_works].append(place)
+            again[answer.known_works].append(len(answers) - 1)
         progress("Judging", 0.5 * len(answers) / len(questioned))
     for done, (left_out, places) in enumerate(again.items()):
         rest = without(known, left_out)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from chains.attribution.standard import Doubles, between
 
-STRANGER_PRIOR = 1 / 3
+STRANGER_PRIOR = 0.3
 """The probability, before reading the text, that no candidate wrote it."""
 
 

@@ -28,7 +28,7 @@ class Counts:
         self.held = sparse.csr_array(
             (np.ones(len(numbers), np.int8), numbers, bounds.astype(np.int32)), shape
         )
-        self.holders = self.held[: layout.chunks].tocsc()
+        self.holders = self._by_transition(0, layout.chunks)
         self.frequency = np.diff(self.holders.indptr)
         self.rarity = ((1 + np.log((1 + layout.chunks) / (1 + self.frequency))) ** RARITY_POWER).astype(
             np.float32
@@ -36,6 +36,13 @@ class Counts:
         self.scales = scales(self.distinct)
         # Scaled so that a chunk's product with itself is about 1 in every view.
         self.rarity *= layout.chunks / (self.rarity @ self.frequency / self.distinct[: layout.chunks].mean())
+
+    def _by_transition(self, start: int, stop: int) -> sparse.csc_array:
+        """These windows, transposed. Slicing `held` would first copy them."""
+        bounds = self.held.indptr[start : stop + 1]
+        entries = slice(bounds[0], bounds[-1])
+        arrays = (self.held.data[entries], self.held.indices[entries], bounds - bounds[0])
+        return sparse.csr_array(arrays, (stop - start, self.held.shape[1])).tocsc()
 
     def lone_products(self) -> Floats:
         """The part of each chunk's product with itself that comes from transitions no other chunk has."""
@@ -54,11 +61,12 @@ class Counts:
         _add_rare(
             self.held.indptr, self.held.indices, rare, self.holders.indptr, self.holders.indices, products
         )
-        common, roots = self.held[:, np.flatnonzero(is_common)].tocsc(), np.sqrt(self.rarity[is_common])
-        for start in range(0, len(roots), _BLOCK):
-            block = common[:, start : start + _BLOCK].toarray() * roots[start : start + _BLOCK]
-            products[:chunks] += block[:chunks] @ block[:chunks].T
-            products[chunks:] += block[chunks:] @ block[:chunks].T
+        passages = self._by_transition(chunks, len(self.distinct))
+        for columns in _blocks(np.flatnonzero(is_common)):
+            roots = np.sqrt(self.rarity[columns])
+            block = self.holders[:, columns].toarray() * roots
+            products[:chunks] += block @ block.T
+            products[chunks:] += (passages[:, columns].toarray() * roots) @ block.T
         products *= self.scales[LEARNED, :, None]
         products *= self.scales[LEARNED, :chunks]
         return products
@@ -68,14 +76,18 @@ class Counts:
         chunks, candidates = dual.shape
         dual = dual * self.scales[LEARNED, :chunks, None]
         has_row = self.frequency > max(4, candidates // 4)
-        own_rows = self.holders[:, np.flatnonzero(has_row)].T @ dual
+        own_rows = [self.holders[:, columns].T @ dual for columns in _blocks(np.flatnonzero(has_row))]
         bounds = np.append(0, np.cumsum(np.where(has_row, 1, self.frequency))).astype(np.int32)
         kept = np.repeat(~has_row, self.frequency)
         kept[self.holders.indptr[:-1]] = True
         row_numbers = self.holders.indices[kept]
-        row_numbers[bounds[:-1][has_row]] = chunks + np.arange(len(own_rows))
-        arrays = (self.rarity, bounds, row_numbers, np.vstack([dual, own_rows]))
-        return Table(self.transitions, *map(read_only, arrays), chain)
+        row_numbers[bounds[:-1][has_row]] = chunks + np.arange(has_row.sum())
+        rarity, rows = read_only(self.rarity), read_only(np.vstack([dual, *own_rows]))
+        return Table(self.transitions, rarity, read_only(bounds), read_only(row_numbers), rows, chain)
+
+
+def _blocks(columns: np.ndarray) -> list[np.ndarray]:
+    return [columns[start : start + _BLOCK] for start in range(0, len(columns), _BLOCK)]
 
 
 @kernel

@@ -126,7 +126,7 @@ def _code(texts: Sequence["Text"], progress: Progress) -> tuple[Coded, np.ndarra
 
 def _notices(candidates: Sequence[str], words: Counter[str], layout: Layout) -> tuple[str, ...]:
     notices = []
-    if lone := [candidates[place] for place in np.flatnonzero(layout.undivided)]:
+    if lone := [candidates[place] for place in np.flatnonzero(layout.undivided).tolist()]:
         notices.append(
             f"With only one work by {listed(lone)}, the self-test could test only within those works, where "
             "topic passes for style. Probabilities are held down for that; a second work would help."

@@ -121,7 +121,7 @@ def _choose_trials(
     for length in _SHORT_LENGTHS:
         if length > 0.6 * np.median(chunks[:, 1] - chunks[:, 0]):
             break
-        passages = []
+        passages: list[Spans] = []
         for own in owned:
             starts = np.concatenate([np.arange(a, b - length + 1, length) for a, b in chunks[own].tolist()])
             passages.append(_spaced(starts, share)[:, None] + [0, length])

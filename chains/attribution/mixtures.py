@@ -56,7 +56,7 @@ class Mixtures:
         return scores * counts.scales[CHAIN, :, None], seen * counts.scales[CHAIN]
 
 
-def _per_use(totals: NDArray[np.floating]) -> Floats:
+def _per_use(totals: NDArray[np.number]) -> Floats:
     return (1 / np.maximum(totals, 1)).astype(np.float32)
 
 

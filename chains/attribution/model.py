@@ -20,7 +20,7 @@ from chains.attribution.table import Chains, Table, Transitions
 from chains.attribution.verdict import Verdict, Verification
 from chains.attribution.views import VIEWS, Lexicon
 
-FORMAT = 2
+FORMAT = 3
 """Raised whenever the same texts would give another fit."""
 _MAGIC = b"PUBLFIT\0"
 

@@ -36,6 +36,6 @@ def share_out(text: Viewed, view: int, start: int, stop: int, table: Table) -> F
     hashes, tokens = text.transitions(view, start, stop)
     _, which, repeats = np.unique(hashes, return_inverse=True, return_counts=True)
     shares = np.zeros((2, stop - start, table.rows.shape[1]), np.float32)
-    scale = scales(np.array([len(repeats)])) / repeats[which].astype(np.float32)
+    scale = (scales(np.array([len(repeats)])) / repeats[which]).astype(np.float32)
     table.add(table.transitions.number(hashes), tokens, scale, shares)
     return shares

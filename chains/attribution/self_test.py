@@ -96,7 +96,8 @@ def _score(test: HeldOut, at: NDArray[np.bool_], tokens: float) -> tuple[Scale, 
     unknown, rows, candidates = test.stranger_scores[at], np.arange(len(authors)), raw.shape[-1]
     # Learned scores sum to about 1, and here one candidate fewer shares that than a real stranger would meet.
     unknown[:, LEARNED] *= (candidates - 1) / candidates
-    distances = scale.distances(unknown)
+    # With few rivals left the choice among them is forced, which overstates how a stranger resembles one.
+    distances = scale.distances(unknown) * (1 - 1 / candidates**2)
     distances[rows, :, authors] = 0
     return scale, fold_scale.score(in_folds), scale.mix(distances)
 
