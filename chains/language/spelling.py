@@ -23,7 +23,7 @@ HouseStyle = dict[str, Mark]
 
 
 def is_word(token: str) -> bool:
-    return kind_of(token[0]) <= PHRASED
+    return kind_of(token[0]) <= PHRASED or token[0] == "'"
 
 
 def usual_mark(token: str) -> Mark:
@@ -64,4 +64,8 @@ def learn_house_style(texts: Sequence[str], unit: str) -> HouseStyle:
             bool(votes_before[mark] > 0) if votes_before[mark] else usual.space_before,
             bool(votes_after[mark] > 0) if votes_after[mark] else usual.space_after,
         )
+    for opener, closer, straight in ('“”"', "‘’'"):  # Texts of mixed typography must not give mixed pairs.
+        if opener in style and closer in style:
+            spelling = straight if style[opener].spelling == straight else closer
+            style[closer] = style[closer]._replace(spelling=spelling)
     return style

@@ -41,6 +41,7 @@ class Lexicon:
         self.voices, self.types = voices, voices.vocabulary.types
         unit, numbers = voices.settings.unit, voices.vocabulary.numbers
         codes, kinds = characters.classify("\0".join(self.types))
+        kinds[codes == ord("'")] = characters.APOSTROPHE  # Quotes have been given other shapes by now.
         self.kinds = np.append(characters.SYMBOL, kinds[np.flatnonzero(codes == 0) + 1])
         words = self.kinds <= characters.PHRASED
         words[UNKNOWN] = True

@@ -21,6 +21,7 @@ from chains.synthesis.source_index import LETTER_RADIX, RADIX, Bridges, Hashes, 
 LONGEST_SENTENCE = 4096
 _TRIES = 12  # Different edges to try from one place before stepping back from it.
 _STEPS_BACK = 300  # In one attempt at a sentence.
+_ENDS_REFUSED = 1  # For an open quote. Refusing every one would make sentences run on for pages.
 
 # The columns of a trail, which has a row for each step of the sentence under way.
 STATE, PHASE, LENGTH, PREVIOUS, WORDS, LETTERS, OPEN_PAIRS, CLOSE, _EDGE, _TRIED, _FIRST_TRIED = range(11)
@@ -158,7 +159,7 @@ def _attempt(
     role, folded, opens, closes = rules
     limit, shift, source, latest, earlier = runs
     hashes, trail, guided = draft.hashes, draft.trail, len(guide.weight) > 0
-    depth = spent = steps_back = trail[0, _TRIED] = 0
+    depth = spent = steps_back = ends_refused = trail[0, _TRIED] = 0
     while depth < LONGEST_SENTENCE:
         spent += 1
         low, high = first[trail[depth, STATE]], first[trail[depth, STATE] + 1]

@@ -68,8 +68,9 @@ def test_a_thousand_samples_of_dialogue_are_balanced():
 def test_a_real_novel_is_balanced_and_gives_its_rarest_words(real_data):
     (novel,) = chains.read(real_data / "texts/gutenberg/dickens_two_cities_98-0.txt")
     chain = chains.train(novel)
-    for sample in chains.generate(chain, count=1000, seed=0):
-        assert is_balanced(re.sub("[‘’]", "", sample.text))
+    samples = chains.generate(chain, count=1000, seed=0)
+    assert all(is_balanced(re.sub("[‘’]", "", sample.text)) for sample in samples)
+    assert max(sample.words for sample in samples) < 200
     once = [
         word for word, n in zip(chain.vocabulary.types, chain.model.trie.counts(), strict=False) if n == 1
     ]

@@ -19,6 +19,7 @@ from tests.synthesis.corpora import dialogue, longest_shared_run, words_of
         "„Komm her“, sagte er – leise.",
         "»Komm her«, rief sie.",
         "¿Dónde vas?",
+        "Give 'em time.",
         "我们在家，你来吗？",
         "「行こう」と彼は言った。",
         "यह किताब मेरी है।",

@@ -21,6 +21,8 @@
   }
 
   form.addEventListener("input", showShares);
+  // Typing waits for a pause, and htmx takes only one rule for each kind of event.
+  form.addEventListener("input", ({ target }) => target.matches(".typed") && htmx.trigger(form, "typed"));
   showShares();
   if (form.dataset.query) history.replaceState(null, "", `?${form.dataset.query}`);
 })();
