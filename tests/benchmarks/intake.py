@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.harness import data_folder, print_table
-from tests.servers import Server, wait_for
+from tests.servers import Server
 
 SMALL_FILES, SMALL_BYTES, SMALL_AUTHORS = 5_000, 3_000, 50
 
@@ -76,14 +76,10 @@ def measure(visitor, files):
         waits.append(time.perf_counter() - asked)
         totals = re.search(r"in ([\d,]+) works?\s+by (\d+) author", page)
         if totals and page.count(">Ready<") == int(totals[2]):
-            break
+            return time.perf_counter() - started, waits, totals
         assert "Try again" not in page, f"A job failed. The server's log ends:\n{visitor.log()[-3000:]}"
         assert asked - started < 600, "The corpus never became ready."
         time.sleep(0.5)
-    seconds = time.perf_counter() - started
-    # The checks and the attribution fit follow, and must not run into the next measurement.
-    wait_for(lambda: time.sleep(1) or "data-live" not in visitor.get(corpus), "the other jobs", 900)
-    return seconds, waits, totals
 
 
 def main():
@@ -93,13 +89,14 @@ def main():
         f"{SMALL_FILES:,} files of {SMALL_BYTES / 1000:g} kB": small_files(novels),
     }
     rows = []
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder) / "home") as server:
-        visitor = Visitor(server.wait_for_kernels())
-        measure(visitor, {"Ann/one.txt": b"The cat sat down."})  # so that the worker has started
-        for name, files in uploads.items():
+    for name, files in uploads.items():
+        # A server for each, so that the checks and the attribution fit of one do not run into the next.
+        with tempfile.TemporaryDirectory() as folder, Server(Path(folder) / "home") as server:
+            visitor = Visitor(server.wait_for_kernels())
+            measure(visitor, {"Ann/one.txt": b"The cat sat down."})  # so that the worker has started
             seconds, waits, totals = measure(visitor, files)
-            pages = (f"{1000 * wait:.0f} ms" for wait in (np.median(waits), max(waits)))
-            rows.append([name, totals[1], totals[2], f"{seconds:.1f} s", "under 30 s", *pages])
+        pages = (f"{1000 * wait:.0f} ms" for wait in (np.median(waits), max(waits)))
+        rows.append([name, totals[1], totals[2], f"{seconds:.1f} s", "under 30 s", *pages])
     header = [
         "Upload",
         "Works",
