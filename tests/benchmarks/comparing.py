@@ -39,7 +39,7 @@ def measure(visitor, form, prose):
     page = visitor.get(address)
     shown = time.perf_counter()
     connection.close()
-    assert "side by side" in page, "The text was not answered in the request."
+    assert "side by side" in page, f"The text was not answered in the request: {page.partition('<main')[2]}"
     return answered - started, shown - answered
 
 
