@@ -1,0 +1,10 @@
+#!/usr/bin/env python
+"""Django's management commands."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "publius.settings"
+    execute_from_command_line()

@@ -1,0 +1,129 @@
+import hashlib
+import secrets
+import uuid
+from datetime import timedelta
+from typing import Any, Self, TypeVar
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.contrib.contenttypes.fields import GenericForeignKey
+from django.contrib.contenttypes.models import ContentType
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+Row = TypeVar("Row", bound=models.Model)
+
+INVITATION_LIFE = timedelta(days=14)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+class User(AbstractUser):
+    # Brackets are not allowed in the names that people choose.
+    PERSONAL_NAME = "(owner)"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    storage_quota = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="In bytes. Leave empty for the server's default."
+    )
+    job_quota = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Jobs waiting or running. Leave empty for the server's default."
+    )
+
+    @classmethod
+    def personal(cls) -> "User":
+        """The one owner in personal mode, as whom no one can sign in."""
+        return cls.objects.get_or_create(username=cls.PERSONAL_NAME, defaults={"password": "!"})[0]
+
+
+class OwnedQuerySet(models.QuerySet[Row]):
+    def of(self, user: Any) -> Self:
+        return self.filter(owner=user.pk) if user.is_authenticated else self.none()
+
+
+class Owned(models.Model):
+    """A row that is private to its owner. Views reach one only through `objects.of(user)`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = OwnedQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+
+class Invitation(Owned):
+    """A link by which some number of people may make accounts."""
+
+    token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
+    note = models.CharField("who is it for?", max_length=100)
+    places = models.PositiveSmallIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return self.note
+
+    def get_absolute_url(self) -> str:
+        return reverse("accounts:invited", args=[self.token])
+
+    @classmethod
+    def usable(cls) -> OwnedQuerySet:
+        since = timezone.now() - INVITATION_LIFE
+        return cls.objects.filter(places__gt=0, created__gt=since, owner__is_active=True)
+
+
+class ApiToken(Owned):
+    """Lets a script act as its owner. Only a digest is kept, so the secret is shown once."""
+
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    last_used = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def issue(cls, owner: Any, name: str) -> str:
+        secret = f"publius_{new_token()}"
+        cls.objects.create(owner=owner, name=name, digest=_digest(secret))
+        return secret
+
+    @classmethod
+    def authenticate(cls, secret: str) -> User | None:
+        token = (
+            cls.objects.select_related("owner").filter(digest=_digest(secret), owner__is_active=True).first()
+        )
+        if token is None:
+            return None
+        # A write on every call would queue a script's requests behind one another.
+        if not token.last_used or timezone.now() - token.last_used > timedelta(minutes=5):
+            cls.objects.filter(pk=token.pk).update(last_used=timezone.now())
+        return token.owner
+
+
+class ShareLink(Owned):
+    """Shows one row to anyone who holds the token. To revoke it is to delete it."""
+
+    token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
+    content_type = models.ForeignKey(ContentType, models.CASCADE)
+    object_id = models.UUIDField()
+    target = GenericForeignKey()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["object_id", "content_type"], name="one_link_to_a_row")
+        ]
+
+    def __str__(self) -> str:
+        return f"Link to {self.object_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("accounts:shared", args=[self.token])
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

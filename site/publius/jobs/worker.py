@@ -1,0 +1,40 @@
+"""A child process: the Celery worker for one queue."""
+
+import os
+import sys
+
+from publius.processes import become_child
+
+
+def main(quick: bool) -> None:
+    become_child(niceness=5 if quick else 10)
+    import django
+
+    django.setup()
+    from django.conf import settings
+
+    from publius.celery import app
+    from publius.jobs import broker
+
+    if not settings.REDIS_URL:
+        from kombu.transport.sqlalchemy import Channel, Transport
+
+        Transport.polling_interval = 0.1 if quick else 0.25
+        broker.prepare()
+        # SQLite connections must not cross a fork, and the pool's processes send nudges too.
+        os.register_at_fork(after_in_child=Channel._engines.clear)
+    app.Worker(
+        hostname=f"{broker.QUEUES[quick]}-{os.getpid()}",
+        queues=[broker.QUEUES[quick]],
+        concurrency=settings.WORKER_PROCESSES,
+        pool_cls="prefork" if sys.platform == "linux" else "threads",
+        loglevel="WARNING",
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+
+
+if __name__ == "__main__":
+    main(quick=sys.argv[1] == "quick")
