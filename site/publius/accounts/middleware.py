@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
-from django_htmx.http import HttpResponseClientRefresh
 
 from publius.accounts.models import User
 from publius.errors import error_page
@@ -58,5 +57,5 @@ class OwnerMiddleware(LoginRequiredMiddleware):
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         if "HX-Request" in request.headers:  # or the sign-in page would be swapped into a corner of this one
-            return HttpResponseClientRefresh(status=401)
+            return HttpResponse(status=401, headers={"HX-Refresh": "true"})
         return super().handle_no_permission(request, view_func)

@@ -31,7 +31,7 @@ def change(request: HttpRequest, model: str, pk: UUID) -> HttpResponse:
 @require_safe
 def shared(request: HttpRequest, token: str) -> HttpResponseBase:
     row = get_object_or_404(ShareLink, token=token, owner__is_active=True).target
-    if type(row) not in sharing.SHARED_VIEWS:
+    if row is None or type(row) not in sharing.SHARED_VIEWS:
         raise Http404
     request.by_share_link = True  # type: ignore[attr-defined]
     response = sharing.SHARED_VIEWS[type(row)](request, row)
