@@ -4,20 +4,28 @@ import errno
 import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.db import DatabaseError
+from django.db import DatabaseError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from chains import limits
 
 DISK_FULL = "The disk is full. Free some space and try again; what was stored before is safe."
+# SQLite says "full" only of the device. Past a quota or a limit on a file's size, it says "I/O error".
+_SQLITE_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+
+
+class StorageUnavailable(Exception):
+    def __str__(self) -> str:
+        return "The file store did not answer, or refused. Try again, or tell an administrator."
 
 
 def is_disk_full(error: BaseException | None) -> bool:
     if isinstance(error, DatabaseError):
         cause = error.__cause__
-        return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or (
-            getattr(cause, "sqlstate", "") == "53100"
+        return (
+            getattr(cause, "sqlite_errorname", "") in _SQLITE_NO_ROOM
+            or getattr(cause, "sqlstate", "") == "53100"
         )
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -30,6 +38,10 @@ def error_page(status: int, heading: str, message: str) -> HttpResponse:
 
 def disk_full() -> HttpResponse:
     return error_page(507, "No room", DISK_FULL)
+
+
+def unavailable(message: str) -> HttpResponse:
+    return error_page(503, "Not available just now", message)
 
 
 def too_large() -> HttpResponse:
@@ -67,8 +79,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if is_disk_full(sys.exception()):  # an upload is spooled to disk before any view sees it
+    error = sys.exception()
+    if is_disk_full(error):  # an upload is spooled to disk before any view sees it
         return disk_full()
+    if isinstance(error, StorageUnavailable):
+        return unavailable(str(error))
+    if isinstance(error, OperationalError):
+        return unavailable("The database is busy or away. Try again shortly.")
     return error_page(
         500, "Something went wrong", "The fault is in Publius. The server's log has the details."
     )

@@ -3,19 +3,29 @@
 import hashlib
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 
+from publius.errors import StorageUnavailable
+
 ABANDONED_AFTER_SECONDS = 24 * 3600
+
+
+class Intact(NamedTuple):
+    """A key for a cache of mapped files: one written afresh under the same name has another inode."""
+
+    path: Path
+    inode: int
 
 
 @contextmanager
@@ -26,7 +36,7 @@ def writing(name: str) -> Iterator[Path]:
         if _is_local():
             _publish(draft, Path(default_storage.path(name)))
         else:
-            with draft.open("rb") as content:
+            with draft.open("rb") as content, _asking_s3():
                 default_storage.save(name, content)
             _publish(draft, _cached(name))
             _trim_cache()
@@ -51,15 +61,31 @@ def local_path(name: str) -> Path:
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
     except FileNotFoundError:
         with _draft(path.name) as draft:
-            with default_storage.open(name) as stored, draft.open("wb") as output:
+            with _asking_s3(), default_storage.open(name) as stored, draft.open("wb") as output:
                 shutil.copyfileobj(stored, output)
             _publish(draft, path)
         _trim_cache()
     return path
 
 
+def intact(name: str, size: int) -> Intact | None:
+    """The file, unless it is missing or not of the size that was stored.
+
+    Ask before every use of a mapping, since reading past the end of a file cut short kills the process.
+    """
+    with suppress(FileNotFoundError):
+        path = local_path(name)
+        if not _is_local() and path.stat().st_size != size:  # perhaps only this machine's copy is damaged
+            path.unlink()
+            path = local_path(name)
+        if (status := path.stat()).st_size == size:
+            return Intact(path, status.st_ino)
+    return None
+
+
 def exists(name: str) -> bool:
-    return default_storage.exists(name)
+    with _asking_s3():
+        return default_storage.exists(name)
 
 
 def delete(*names: str) -> None:
@@ -67,8 +93,8 @@ def delete(*names: str) -> None:
 
     def remove() -> None:
         for name in filter(None, names):
-            default_storage.delete(name)
             _cached(name).unlink(missing_ok=True)
+            default_storage.delete(name)
 
     transaction.on_commit(remove, robust=True)
 
@@ -89,6 +115,17 @@ def _is_local() -> bool:
     return isinstance(default_storage, FileSystemStorage)
 
 
+@contextmanager
+def _asking_s3() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # By module, since the S3 libraries need not be installed and share no base class.
+        if type(error).__module__.startswith(("boto", "s3transfer")):
+            raise StorageUnavailable from error
+        raise
+
+
 def _drafts() -> Path:
     """On the same file system as the finished files, since only there is a rename atomic."""
     return Path(settings.MEDIA_ROOT if _is_local() else settings.FILE_CACHE) / ".drafts"
@@ -97,6 +134,7 @@ def _drafts() -> Path:
 @contextmanager
 def _draft(filename: str) -> Iterator[Path]:
     folder = _drafts() / uuid.uuid4().hex
+    _drafts().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(parents=True)
     try:
         yield folder / filename
@@ -109,6 +147,11 @@ def _publish(draft: Path, path: Path) -> None:
         os.fsync(written.fileno())
     path.parent.mkdir(parents=True, exist_ok=True)
     draft.replace(path)
+    if sys.platform != "win32":  # or a power cut could undo the rename and keep the row that names the file
+        folder = os.open(path.parent, os.O_RDONLY)
+        with suppress(OSError):  # some network file systems cannot
+            os.fsync(folder)
+        os.close(folder)
 
 
 def _cached(name: str) -> Path:
