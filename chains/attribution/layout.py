@@ -117,11 +117,12 @@ def _choose_trials(
     """Passages at each length, as many from each author as the texts allow up to an equal share."""
     share = int(np.clip(_TRIALS_AT_A_LENGTH // max(1, len(testable)), 2, _MOST_FOR_AN_AUTHOR))
     owned = [np.flatnonzero(authors == author) for author in testable]
-    windows, trials = [chunks], []
+    windows = [chunks]
+    trials: list[list[NDArray]] = []
     for length in _SHORT_LENGTHS:
         if length > 0.6 * np.median(chunks[:, 1] - chunks[:, 0]):
             break
-        passages: list[Spans] = []
+        passages: list[NDArray] = []
         for own in owned:
             starts = np.concatenate([np.arange(a, b - length + 1, length) for a, b in chunks[own].tolist()])
             passages.append(_spaced(starts, share)[:, None] + [0, length])

@@ -193,12 +193,12 @@ def _attempt(
         trail[depth, _FIRST_TRIED + tried], trail[depth, _TRIED], trail[depth, _EDGE] = edge, tried + 1, edge
         phase = after[trail[depth, PHASE], kind[token]]
         open_pairs = nest(trail[depth, OPEN_PAIRS], opens[token], closes[token])
-        if (
-            phase < 0
-            or open_pairs < 0
-            or not probability[edge]
-            or (open_pairs and final[edge] and not anywhere)
-        ):
+        if phase < 0 or open_pairs < 0 or not probability[edge]:
+            continue
+        if open_pairs and final[edge] and not anywhere:
+            ends_refused += 1
+            if ends_refused > _ENDS_REFUSED:
+                break
             continue
         length = trail[depth, LENGTH] + size[token] + (leads[trail[depth, PREVIOUS]] & follows[token])
         if length > most:
