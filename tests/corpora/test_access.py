@@ -61,8 +61,11 @@ def test_a_stranger_reaches_nothing(ann, sign_in):
 def test_a_reader_sees_but_changes_nothing(ann, sign_in):
     bob = sign_in("bob")
     share = reverse("corpora:share", args=[ann.corpus.pk])
-    assert "no account named" in ann.post(share, {"username": "nobody"}, follow=True).text
-    ann.post(share, {"username": "bob"})
+    assert "no account named" in ann.post(share, {"username": "bob, nobody"}, follow=True).text
+    assert not ann.corpus.readers.exists()
+    sign_in("carla")
+    ann.post(share, {"username": "Bob, carla ann"})
+    assert sorted(reader.username for reader in ann.corpus.readers.all()) == ["bob", "carla"]
     assert "shared by ann" in bob.get("/").text
     for name, address in addresses(ann.corpus):
         assert (bob.get(address).status_code == 200) == (name in READABLE), address

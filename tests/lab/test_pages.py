@@ -81,9 +81,10 @@ def test_sequences_show_credible_intervals(client):
 
 def test_a_trained_chain_opens_in_the_lab(client, owner, run_jobs):
     trained = chain_for(make_corpus(owner, {"Ann": ["The cat sat. The dog sat. The cat ran."]}).authors.get())
-    address = client.get(reverse("lab:from_chain", args=[trained.pk])).url
+    assert client.get(reverse("lab:from_chain", args=[trained.pk])).status_code == 405
+    address = client.post(reverse("lab:from_chain", args=[trained.pk])).url
     run_jobs()
-    assert client.get(reverse("lab:from_chain", args=[trained.pk])).url == address
+    assert client.post(reverse("lab:from_chain", args=[trained.pk])).url == address
     assert "Which letter follows which" in client.get(address).text
     assert "“sat” after 2 steps is 2/3" in client.get(f"{address}steps/?start=The&target=sat&steps=2").text
 
@@ -121,9 +122,9 @@ def test_others_cannot_see_or_change_what_is_saved(sign_in):
         f"{chain}export.dot",
         web,
         f"{web}ranks.csv",
-        f"/lab/from-chain/{trained.pk}/",
     ]
     pages.append(f"/lab/new/grid/?like={SavedChain.objects.get().pk}")
     assert {bob.get(page).status_code for page in pages} == {404}
     assert {bob.post(f"{page}delete/").status_code for page in (chain, web)} == {404}
-    assert {ann.get(page).status_code for page in pages} == {200, 302}
+    assert bob.post(f"/lab/from-chain/{trained.pk}/").status_code == 404
+    assert {ann.get(page).status_code for page in pages} == {200}

@@ -8,7 +8,7 @@ from publius.corpora import revisions
 from publius.corpora.models import Corpus, Text
 from publius.corpora.removal import clear_away
 from publius.corpora.signals import clearing_away, corpus_settled
-from publius.jobs.models import Job
+from publius.jobs.models import Job, JobQuerySet
 from publius.jobs.queue import enqueue
 
 
@@ -29,6 +29,12 @@ def unsettle(corpus: Corpus) -> None:
 
 def settle_later(corpus: Corpus) -> Job:
     return start_job(corpus, "corpora.settle", f"Update {corpus.name}")
+
+
+def changing(corpus: Corpus) -> JobQuerySet:
+    """The jobs that are about to alter the corpus's texts."""
+    kinds = [f"corpora.{kind}" for kind in ("read", "gutenberg", "reread", "split", "move", "settle")]
+    return Job.objects.filter(subject=str(corpus.pk), kind__in=kinds).active()
 
 
 def changed(corpus: Corpus) -> None:

@@ -1,13 +1,17 @@
 """Changes to a corpus as a whole, and to many of its texts at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth import get_user_model
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 
 from chains.errors import InputError
+from publius.corpora.access import get_corpus
 from publius.corpora.adding import Entry, add_texts, new_original
 from publius.corpora.authors import authors_named, drop_empty, tidy
 from publius.corpora.changes import changed, settle_later
@@ -16,9 +20,23 @@ from publius.corpora.models import Corpus, Original, Text
 from publius.corpora.removal import remove
 from publius.jobs.queue import cancel_for
 
+MOST_READERS = 500
+
 
 def create_corpus(owner: Any, name: str = "") -> Corpus:
     return Corpus.objects.create(owner=owner, name=tidy(name) or "My corpus")
+
+
+@contextmanager
+def into_corpus(user: Any, pk: UUID | None, name: str) -> Iterator[Corpus]:
+    """The corpus to fill, or a new one of this name, which is not left behind if the filling is refused."""
+    corpus = get_corpus(user, pk, edit=True) if pk else create_corpus(user, name)
+    try:
+        yield corpus
+    except BaseException:
+        if not pk:
+            corpus.delete()
+        raise
 
 
 @transaction.atomic
@@ -36,18 +54,24 @@ def delete_corpus(corpus: Corpus) -> None:
     remove(Corpus.objects.filter(pk=corpus.pk))
 
 
-def share(corpus: Corpus, username: str) -> None:
-    """Let an account read the corpus, write in its voices and compare against it."""
-    reader = get_user_model().objects.filter(username__iexact=username.strip(), is_active=True).first()
-    if reader is None:
-        raise InputError(f"There is no account named {username}. Check the spelling.")
-    if reader.pk == corpus.owner_id:
+def share(corpus: Corpus, *usernames: str) -> None:
+    """Let accounts read the corpus, write in its voices and compare against it: all of them, or none."""
+    if len(usernames) > MOST_READERS:
+        raise InputError(f"Name at most {MOST_READERS} accounts at a time.")
+    wanted = {name.strip().lower(): name for name in usernames}
+    accounts = get_user_model().objects.filter(is_active=True).annotate(lower=Lower("username"))
+    # SQLite lowers only ASCII letters.
+    readers = list(accounts.filter(Q(lower__in=wanted) | Q(username__in=usernames)))
+    found = {reader.username.lower() for reader in readers}
+    if unknown := [name for lower, name in wanted.items() if lower not in found]:
+        raise InputError(f"There is no account named {' or '.join(unknown)}. Check the spelling.")
+    if [reader.pk for reader in readers] == [corpus.owner_id]:
         raise InputError("This corpus is yours already. Name another account.")
-    corpus.readers.add(reader)
+    corpus.readers.add(*(reader for reader in readers if reader.pk != corpus.owner_id))
 
 
-def unshare(corpus: Corpus, username: str) -> None:
-    corpus.readers.remove(*corpus.readers.filter(username=username))
+def unshare(corpus: Corpus, *usernames: str) -> None:
+    corpus.readers.remove(*(reader for reader in corpus.readers.all() if reader.username in usernames))
 
 
 @transaction.atomic

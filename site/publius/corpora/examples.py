@@ -42,9 +42,9 @@ EXAMPLES = {
 
 
 @transaction.atomic
-def start_example(owner: Any, key: str) -> Corpus:
+def start_example(owner: Any, key: str, name: str = "") -> Corpus:
     example = EXAMPLES[key]
-    corpus = create_corpus(owner, example.name)
+    corpus = create_corpus(owner, name or example.name)
     if example.books:
         gutenberg.import_later(corpus, example.books, example.heading)
     else:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from chains.progress import Progress, silent
 from publius.corpora.models import Corpus, Finding
@@ -13,6 +14,12 @@ class _Work(NamedTuple):
     title: str
     author: str
     prose: str
+
+
+def current(corpus: Corpus) -> QuerySet[Finding]:
+    """None while the checks are behind the corpus."""
+    findings = corpus.findings.select_related("revision__text", "other__text")
+    return findings if corpus.surveyed_version == corpus.version else findings.none()
 
 
 def check(corpus: Corpus, progress: Progress = silent) -> None:

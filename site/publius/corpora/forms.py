@@ -3,9 +3,10 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import Q, QuerySet
 
 from publius.corpora.authors import tidy
-from publius.corpora.models import NAME_LENGTH, YEAR_LIMIT, Author, Corpus
+from publius.corpora.models import NAME_LENGTH, YEAR_LIMIT, Author, Corpus, Text
 from publius.corpora.selection import Selection
 
 
@@ -31,7 +32,7 @@ class ListField(forms.CharField):
         return ", ".join(value) if isinstance(value, list | tuple) else value
 
     def clean(self, value: Any) -> list[str]:
-        items = map(tidy, re.split(f"[{self.separators}]", super().clean(value)))
+        items = map(tidy, re.split(f"[{self.separators}]", super().clean(self.prepare_value(value))))
         return list(dict.fromkeys(filter(None, items)))
 
 
@@ -58,6 +59,9 @@ class OverruleForm(forms.Form):
 class UploadForm(OverruleForm):
     # Browsers send only the last part of a file's path, so the page sends the whole of each here.
     paths = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def overruled(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in OverruleForm.base_fields}
 
     def names(self, sent: list[Any]) -> list[str]:
         try:
@@ -201,3 +205,36 @@ class MergeForm(forms.Form):
     def __init__(self, author: Author, *args: Any) -> None:
         super().__init__(*args)
         self.fields["into"].queryset = author.corpus.authors.exclude(pk=author.pk)  # type: ignore[attr-defined]
+
+
+_KINDS = {
+    "known": Q(questioned=False, author__isnull=False),
+    "questioned": Q(questioned=True),
+    "unassigned": Q(questioned=False, author=None),
+}
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Title, author or file name", required=False, widget=forms.SearchInput)
+    show = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "All texts"),
+            ("known", "Known"),
+            ("questioned", "Questioned"),
+            ("unassigned", "With no author"),
+        ],
+        widget=forms.Select({"data-autosubmit": True}),
+    )
+    author = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+    def matching(self, corpus: Corpus) -> QuerySet[Text]:
+        if not self.is_valid():
+            return corpus.texts.none()
+        given = self.cleaned_data
+        texts = corpus.texts.filter(_KINDS.get(given["show"], Q()))
+        for word in given["q"].split()[:20]:
+            texts = texts.filter(
+                Q(title__icontains=word) | Q(name__icontains=word) | Q(author__name__icontains=word)
+            )
+        return texts.filter(author=given["author"]) if given["author"] else texts

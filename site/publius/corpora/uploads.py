@@ -235,3 +235,11 @@ def _read_documents(upload: Upload, documents: list[Any], intake: Intake, progre
             refuse(corpus, member.name, member.error)
         else:
             intake.take(member.name, member.data, member.texts, member.is_table)
+
+
+def name_for(names: list[str]) -> str:
+    """For a new corpus: the file's name, or that of the folder which holds everything."""
+    tops = {name.lstrip("/").partition("/")[0] for name in names}
+    if len(tops) != 1:
+        return ""
+    return (tops.pop() if "/" in names[0] else PurePosixPath(names[0]).stem).replace("_", " ")

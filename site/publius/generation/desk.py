@@ -1,6 +1,5 @@
 """The state of the writing page, all of which is in its address."""
 
-import secrets
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,16 +9,13 @@ from django.http import Http404, HttpRequest, QueryDict
 
 from chains.errors import InputError
 from chains.language.settings import Settings, default_order
-from publius.accounts.quotas import check_jobs
 from publius.corpora.access import get_corpus
 from publius.corpora.models import Author
 from publius.corpora.selection import Selection, known
 from publius.generation.forms import ControlsForm
-from publius.generation.writing import MOST_VOICES
-from publius.jobs.models import Job
+from publius.generation.writing import MOST_VOICES, new_seed
 from publius.training import catalogue
 from publius.training.models import Chain
-from publius.training.tasks import train_later
 
 _EVEN_SHARE = "50"
 _QUOTING_ORDER = {
@@ -52,7 +48,7 @@ class Desk:
         )
         self.reseeded = bool(query.pop("again", None)) or not query.get("seed")
         if self.reseeded:
-            query["seed"] = str(secrets.randbelow(1_000_000))
+            query["seed"] = str(new_seed())
         unit = (
             query.get("unit") if self.corpus and query.get("unit") in _QUOTING_ORDER else self.settings.unit
         )
@@ -117,18 +113,7 @@ class Desk:
         data = self.form.cleaned_data
         settings = replace(self.settings, unit=data["unit"], split=data["split"], order=order)
         selection = Selection.from_dict(self.pattern.selection if self.pattern else {})
-        found = catalogue.chains_for(authors, settings, selection)
-        return [
-            found.get(author.pk) or catalogue.chain_for(author, settings, selection) for author in authors
-        ]
-
-    def training(self) -> list[Job]:
-        """The jobs that the chains wait for, started if need be. One that failed waits to be retried."""
-        waiting = [chain for chain in self.chains if not chain.is_ready]
-        if idle := [chain for chain in waiting if not chain.job or chain.job.state == Job.State.DONE]:
-            check_jobs(self.user)
-            train_later(idle, self.user)
-        return list({chain.job for chain in waiting if chain.job})
+        return catalogue.voices_for(authors, settings, selection)
 
     def address(self) -> str:
         """The query that brings back what is on the page."""

@@ -23,6 +23,7 @@ from publius.paging import page_of
 from publius.readiness import needs_kernels
 from publius.training.cache import open_chain
 from publius.training.catalogue import get_chain, visible_chains
+from publius.training.tasks import awaited
 
 _MOST_STEPS = 400
 
@@ -48,7 +49,7 @@ def write(
     desk = Desk(request, corpus_id, chain_id)
     context: dict[str, Any] = {"desk": desk, "form": desk.form}
     try:
-        if jobs := desk.training():
+        if jobs := awaited(desk.chains, request.user):
             context |= {"jobs": jobs, "working": any(job.active for job in jobs)}
         elif desk.mode == "step":
             context["step"] = _step(desk)

@@ -1,6 +1,7 @@
 """Generating from stored chains, as plain data that a page, a download or a saved sample can hold."""
 
 import json
+import secrets
 from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any, TypedDict
@@ -32,6 +33,10 @@ class Column(TypedDict):
     samples: list[dict[str, Any]]
     notices: list[str]
     error: str
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
 
 
 def voice_of(chain: Chain) -> Voice:

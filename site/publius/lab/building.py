@@ -16,7 +16,8 @@ from chains.progress import Progress, silent
 from publius import files
 from publius.accounts.quotas import check_jobs, check_storage
 from publius.jobs.queue import cancel_for, enqueue
-from publius.lab.models import Answer, Brought, SavedChain
+from publius.lab.models import NAME_LENGTH, Answer, Brought, SavedChain
+from publius.training.models import Chain
 
 if TYPE_CHECKING:
     from chains.markov.chain import MarkovChain
@@ -71,6 +72,21 @@ def submit(row: Brought, upload: UploadedFile | None = None) -> None:
             files.delete(replaced)
     if computed:
         _store(row, *computed)
+
+
+def from_trained(user: Any, trained: Chain) -> SavedChain:
+    """The user's lab chain of a trained chain, made on first asking."""
+    row, _ = SavedChain.objects.get_or_create(
+        owner_id=user.pk, trained=trained, defaults={"kind": "text", "name": trained.name[:NAME_LENGTH]}
+    )
+    if not row.is_ready and not (row.job and row.job.active):
+        submit(row)
+    return row
+
+
+def discard(row: Brought) -> None:
+    cancel_for(row.pk)
+    row.delete()
 
 
 def build(row: Brought, progress: Progress) -> None:

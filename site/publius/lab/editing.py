@@ -7,13 +7,12 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST
 
 from chains.errors import InputError
-from publius.jobs.queue import cancel_for
 from publius.lab import building
-from publius.lab.forms import GRID_STATES, KINDS, ChainForm
-from publius.lab.models import NAME_LENGTH, SavedChain
+from publius.lab.forms import GRID_STATES, KINDS, REMEDIES, ChainForm
+from publius.lab.models import SavedChain
 from publius.lab.subjects import Subject, get_subject
 from publius.readiness import needs_kernels
 from publius.training.catalogue import get_chain
@@ -44,23 +43,14 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     row = get_object_or_404(SavedChain.objects.of(request.user), pk=pk)
-    cancel_for(row.pk)
-    row.delete()
+    building.discard(row)
     messages.success(request, f"Deleted “{row.name}”.")
     return redirect("lab:home")
 
 
-@require_GET
+@require_POST
 def from_chain(request: HttpRequest, pk: UUID) -> HttpResponse:
-    trained = get_chain(request.user, pk)
-    row, _ = SavedChain.objects.get_or_create(
-        owner_id=request.user.pk,
-        trained=trained,
-        defaults={"kind": "text", "name": trained.name[:NAME_LENGTH]},
-    )
-    if not row.is_ready and not (row.job and row.job.active):
-        building.submit(row)
-    return redirect(row)
+    return redirect(building.from_trained(request.user, get_chain(request.user, pk)))
 
 
 def _edit(request: HttpRequest, row: SavedChain) -> HttpResponse:
@@ -76,15 +66,13 @@ def _edit(request: HttpRequest, row: SavedChain) -> HttpResponse:
     )
     form.has_upload = bool(row.upload)
     # What mended the matrix holds until the matrix itself is changed.
-    mended = {key for key in ("normalise", "transpose") if row.options.get(key)}
+    mended = {key for key in REMEDIES if row.options.get(key)}
     if posted is not None and "resize" not in posted and form.is_valid():
         cleaned = form.cleaned_data
         unchanged = cleaned["source"] == row.source and not cleaned.get("file")
         mended = set(posted.getlist("remedy")) | (mended if unchanged else set())
-        row.name, row.source = cleaned["name"] or "Untitled chain", cleaned["source"]
-        row.options = form.options() | {key: True for key in ("normalise", "transpose") if key in mended}
         try:
-            building.submit(row, cleaned.get("file"))
+            form.submit(row, **{key: True for key in REMEDIES if key in mended})
         except InputError as error:
             failure = building.failure_of(error)
         else:

@@ -4,10 +4,11 @@ from django import forms
 
 from chains import limits
 from chains.errors import InputError
-from publius.lab.building import EDITABLE_BYTES, as_text
-from publius.lab.models import NAME_LENGTH
+from publius.lab.building import EDITABLE_BYTES, as_text, submit
+from publius.lab.models import NAME_LENGTH, Brought
 
 GRID_STATES = 12
+REMEDIES = ("normalise", "transpose")
 
 
 class Kind(NamedTuple):
@@ -70,6 +71,16 @@ class SourceForm(forms.Form):
     )
 
     has_upload = False
+    untitled = "Untitled chain"
+
+    def options(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def submit(self, row: Brought, **remedies: bool) -> None:
+        cleaned = self.cleaned_data
+        row.name, row.source = cleaned["name"] or self.untitled, cleaned["source"]
+        row.options = self.options() | remedies
+        submit(row, cleaned.get("file"))
 
     def clean(self) -> dict[str, Any]:
         cleaned = self.cleaned_data
@@ -127,6 +138,8 @@ class ChainForm(SourceForm):
 
 
 class WebForm(SourceForm):
+    untitled = "Untitled web"
+
     damping = forms.FloatField(
         initial=0.85,
         min_value=0,

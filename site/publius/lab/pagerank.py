@@ -9,7 +9,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from chains.errors import InputError
 from publius.downloads import csv_download
-from publius.jobs.queue import cancel_for
 from publius.lab import building
 from publius.lab.forms import WebForm
 from publius.lab.models import Web
@@ -33,14 +32,8 @@ def web(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     form = WebForm(request.POST or None, request.FILES or None, initial=initial)
     form.has_upload = bool(row.upload)
     if form.is_valid():
-        cleaned = form.cleaned_data
-        row.name, row.source, row.options = (
-            cleaned["name"] or "Untitled web",
-            cleaned["source"],
-            form.options(),
-        )
         try:
-            building.submit(row, cleaned["file"])
+            form.submit(row)
         except InputError as error:
             failure = building.failure_of(error)
         else:
@@ -76,7 +69,6 @@ def ranks_csv(request: HttpRequest, pk: UUID) -> HttpResponseBase:
 @require_POST
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     row = get_object_or_404(Web.objects.of(request.user), pk=pk)
-    cancel_for(row.pk)
-    row.delete()
+    building.discard(row)
     messages.success(request, f"Deleted “{row.name}”.")
     return redirect("lab:home")

@@ -28,6 +28,13 @@ QUICK_STATES = 100
 QUICK_COVER_SETS = 40
 TABLE_ROWS = 60
 KEPT_ANSWERS = 100
+_OPTIONS = {
+    "picture": ["around"],
+    "steps": ["start", "target", "steps"],
+    "sequence": ["sequence"],
+    "times": ["start", "target"],
+    "cover": ["start"],
+}
 
 
 @dataclass(frozen=True)
@@ -84,13 +91,18 @@ def get_subject(user: Any, key: str) -> Subject:
     return Subject(key, row.name, row=row)
 
 
+def options_of(question: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Only those that bear on the question, so that a stored answer is found again."""
+    return {name: given[name] for name in _OPTIONS.get(question, []) if given.get(name) not in ("", None)}
+
+
 def solve(
     chain: "MarkovChain", question: str, options: dict[str, Any], progress: Progress = silent
 ) -> dict[str, Any]:
     from chains.markov.answers import answer
 
     try:
-        return answer(chain, question, most=TABLE_ROWS, progress=progress, **options)
+        return answer(chain, question, progress=progress, **{"most": TABLE_ROWS} | options)
     except InputError as error:
         return {"error": str(error)}
 

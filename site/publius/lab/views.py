@@ -11,7 +11,7 @@ from publius.downloads import download
 from publius.lab import plots
 from publius.lab.forms import GRID_STATES, KINDS, QuestionForm
 from publius.lab.models import SavedChain, Web
-from publius.lab.subjects import Subject, get_subject
+from publius.lab.subjects import Subject, get_subject, options_of
 from publius.paging import page_of
 from publius.readiness import needs_kernels
 
@@ -21,13 +21,6 @@ TABS = {
     "structure": "Structure",
     "long_run": "Long run",
     "times": "Times",
-}
-_OPTIONS = {
-    "picture": ["around"],
-    "steps": ["start", "target", "steps"],
-    "sequence": ["sequence"],
-    "times": ["start", "target"],
-    "cover": ["start"],
 }
 _QUESTIONS = {
     "see": ["picture"],
@@ -68,7 +61,7 @@ def study(request: HttpRequest, key: str, tab: str) -> HttpResponse:
     context = _about(subject) | {"tab": tab, "given": given, "faults": form.errors}
     partial = request.headers.get("HX-Target") == "after"
     for question in ["steps"] if partial else _QUESTIONS[tab]:
-        options = {name: given[name] for name in _OPTIONS.get(question, []) if name in given}
+        options = options_of(question, given)
         if question != "sequence" or options:
             optional = question in ("cover", "methods", "mixing") and question not in request.GET
             context[question] = subject.ask(question, options, unless_slow=optional)

@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Replace
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -54,6 +55,15 @@ def get_chain(user: Any, pk: UUID | str, edit: bool = False) -> Chain:
     return get_object_or_404(visible_chains(user, edit).select_related("corpus", "author", "job"), pk=pk)
 
 
+def get_chains(user: Any, ids: Sequence[UUID]) -> list[Chain]:
+    """In the order given. One's own chains take a single plain query, since bots ask so often."""
+    found = Chain.objects.select_related("author").in_bulk(ids)
+    others = {pk for pk in ids if pk not in found or found[pk].owner_id != user.pk}
+    if others and visible_chains(user).filter(pk__in=others).count() != len(others):
+        raise Http404
+    return [found[pk] for pk in ids]
+
+
 def as_settings(given: AnySettings) -> Settings:
     if isinstance(given, Settings):
         return given
@@ -62,10 +72,7 @@ def as_settings(given: AnySettings) -> Settings:
 
 
 def chain_for(author: Author, settings: AnySettings = None, selection: Selection = EVERYTHING) -> Chain:
-    chain = chains_for([author], settings, selection).get(author.pk)
-    if chain is None:
-        raise _no_text(author, selection)
-    return chain
+    return voices_for([author], settings, selection)[0]
 
 
 def require_text(author: Author, selection: Selection) -> None:
@@ -76,6 +83,15 @@ def require_text(author: Author, selection: Selection) -> None:
 def _no_text(author: Author, selection: Selection) -> InputError:
     wanted = f"{selection.describe()}. Widen the choice." if selection else "text to learn from. Add some."
     return InputError(f"{author.name} has no {wanted}")
+
+
+def voices_for(authors: Sequence[Author], settings: AnySettings, selection: Selection) -> list[Chain]:
+    """A chain for each author in turn, all of whom must have text."""
+    found = chains_for(authors, settings, selection)
+    for author in authors:
+        if author.pk not in found:
+            raise _no_text(author, selection)
+    return [found[author.pk] for author in authors]
 
 
 def chains_for(

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from django.db import transaction
 from django.db.models import QuerySet
 
+from chains.errors import InputError
 from chains.language.settings import Settings
 from publius.corpora.models import Author
-from publius.corpora.removal import unpinned
+from publius.corpora.removal import remove, unpinned
 from publius.corpora.selection import Selection
 from publius.training.catalogue import Wish, look_up
 from publius.training.models import Chain, Recipe
@@ -32,3 +33,15 @@ def forget(recipe: Recipe) -> None:
     wish = Wish.of(recipe)
     recipes_of(wish).delete()
     unpinned(Chain.objects.filter(pk__in=[chain.pk for chain in look_up([wish]).values()])).delete()
+
+
+def discard(chain: Chain) -> None:
+    """Delete an uploaded chain with what was derived from it, or forget the settings of a trained one."""
+    if chain.corpus_id is None:
+        remove(Chain.objects.filter(pk=chain.pk))
+    elif chain.author and Wish.of(chain) == Wish(chain.author):
+        raise InputError("An author's default chain stays for as long as their texts do.")
+    elif chain.author and (recipe := recipes_of(Wish.of(chain)).first()):
+        forget(recipe)
+    else:
+        unpinned(Chain.objects.filter(pk=chain.pk)).delete()

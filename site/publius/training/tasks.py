@@ -7,14 +7,16 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from chains.errors import InputError
+from chains.language.settings import Settings
 from chains.progress import Progress, portion
 from chains.threads import cores
+from publius.accounts.quotas import check_jobs
 from publius.corpora.models import Author, Corpus
 from publius.corpora.selection import Selection
 from publius.jobs.models import Job
 from publius.jobs.queue import enqueue
 from publius.jobs.registry import handler
-from publius.training import catalogue, trainer, transfer
+from publius.training import catalogue, recipes, trainer, transfer
 from publius.training.models import Chain
 
 _JOBS_PER_CORE = 2
@@ -49,12 +51,33 @@ def train_later(chains: Iterable[Chain], user: Any) -> list[Job]:
     return list(jobs.values())
 
 
+def awaited(chains: Iterable[Chain], user: Any) -> list[Job]:
+    """The jobs that these chains wait for, started if need be. One that failed waits to be retried."""
+    waiting = [chain for chain in chains if not chain.is_ready]
+    if idle := [chain for chain in waiting if not chain.job or chain.job.state == Job.State.DONE]:
+        check_jobs(user)
+        train_later(idle, user)
+    return list({chain.job for chain in waiting if chain.job})
+
+
+@transaction.atomic
+def train_and_keep(author: Author, settings: Settings, selection: Selection) -> Chain:
+    """Have a chain trained, now and after every change to the author's texts."""
+    check_jobs(author.owner)
+    chain = catalogue.chain_for(author, settings, selection)
+    recipes.keep(author, settings, selection)
+    train_later([chain], author.owner)
+    return chain
+
+
 def retrain(corpus: Corpus, **_: Any) -> None:
     """Receives `corpus_settled`."""
     train_later(catalogue.provide(catalogue.standing_wishes(corpus)).values(), corpus.owner)
 
 
 def choose_later(author: Author, selection: Selection, **fixed: Any) -> Job:
+    check_jobs(author.owner)
+    catalogue.require_text(author, selection)
     arguments = {"author": author.pk, "selection": selection.as_dict(), "fixed": fixed}
     title = f"Choose settings for {author.name}"
     return enqueue(

@@ -5,16 +5,26 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import IO, Any
 
+from django.http import FileResponse
+
 import chains
 from chains.errors import InputError
 from chains.progress import Progress, silent
 from publius import files
 from publius.accounts.quotas import check_jobs, check_storage
 from publius.corpora.authors import tidy
+from publius.downloads import download
+from publius.jobs.models import Job
 from publius.jobs.queue import enqueue
-from publius.training.cache import open_chain
+from publius.training.cache import file_of, open_chain
 from publius.training.models import Chain, Export
 from publius.training.trainer import facts_of
+
+
+def export_later(chain: Chain, form: str, user: Any) -> Job:
+    check_jobs(user)
+    title, arguments = f"Write the file of {chain.name}", {"chain": chain.pk, "form": form}
+    return enqueue(user, "training.export", title, arguments, subject=chain.pk, url=chain.get_absolute_url())
 
 
 def export(chain: Chain, form: str, progress: Progress = silent) -> Export:
@@ -36,6 +46,17 @@ def export(chain: Chain, form: str, progress: Progress = silent) -> Export:
         files.delete(row.file_name)
         raise
     return row
+
+
+def as_download(chain: Chain, form: str) -> FileResponse | None:
+    """The stored file, which holds the texts, is "whole". Any other form is None until it is exported."""
+    if form == "whole":
+        return download(file_of(chain).path, f"{chain.name} with texts.chain", "application/octet-stream")
+    for row in Export.objects.filter(chain=chain, form=form):
+        if file := files.intact(row.file_name, row.stored_bytes):
+            return download(file.path, f"{chain.name}.{form}", "application/octet-stream")
+        row.delete()
+    return None
 
 
 def receive_chain(owner: Any, name: str, file: IO[bytes], size: int) -> Chain:

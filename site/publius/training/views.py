@@ -3,20 +3,17 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from chains.language.settings import Settings
-from publius import charts, files
+from publius import charts
 from publius.accounts.quotas import check_jobs
 from publius.corpora.access import get_author
-from publius.corpora.removal import consequences, remove
+from publius.corpora.removal import consequences
 from publius.corpora.selection import Selection
 from publius.corpora.views.common import corpus_page, errors_as_messages, errors_in
-from publius.downloads import download as send
-from publius.jobs.queue import enqueue
 from publius.paging import page_of
 from publius.training import catalogue, recipes, tasks, transfer, wording
 from publius.training.forms import ChainFileForm, ChainForm
@@ -78,15 +75,10 @@ def new(request: HttpRequest, pk: UUID) -> HttpResponse:
     author = get_author(request.user, pk, edit=True)
     form = ChainForm(request.POST or None, initial=asdict(Settings()) | {"order": None})
     if form.is_valid():
-        with errors_in(form), transaction.atomic():
-            check_jobs(request.user)
+        with errors_in(form):
             if "choose" in request.POST:
-                catalogue.require_text(author, form.selection())
                 return redirect(tasks.choose_later(author, form.selection(), **form.fixed()))
-            chain = catalogue.chain_for(author, form.settings(), form.selection())
-            recipes.keep(author, form.settings(), form.selection())
-            tasks.train_later([chain], request.user)
-            return redirect(chain)
+            return redirect(tasks.train_and_keep(author, form.settings(), form.selection()))
     return corpus_page(request, "training/new.html", author.corpus, author=author, form=form)
 
 
@@ -114,16 +106,11 @@ def download(request: HttpRequest, pk: UUID, form: str) -> HttpResponseBase:
     chain = catalogue.get_chain(request.user, pk)
     if not chain.is_ready or form not in (*Export.Form.values, "whole"):
         raise Http404
-    if form == "whole":
-        return send(files.local_path(chain.file_name), f"{chain.name} with texts.chain")
-    if request.method == "POST":
+    if request.method == "POST" and form != "whole":
         with errors_as_messages(request):
-            check_jobs(request.user)
-            arguments = {"chain": pk, "form": form}
-            title, back = f"Write the file of {chain.name}", chain.get_absolute_url()
-            enqueue(request.user, "training.export", title, arguments, subject=pk, url=back)
-    elif export := Export.objects.filter(chain=chain, form=form).first():
-        return send(files.local_path(export.file_name), f"{chain.name}.{form}")
+            transfer.export_later(chain, form, request.user)
+    elif file := transfer.as_download(chain, form):
+        return file
     return redirect(chain)
 
 
@@ -139,8 +126,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
-    uploaded = Chain.objects.of(request.user).filter(pk=pk, corpus=None)
-    chain = get_object_or_404(uploaded)
-    remove(uploaded)
+    chain = get_object_or_404(Chain.objects.of(request.user), pk=pk, corpus=None)
+    recipes.discard(chain)
     messages.success(request, f"Deleted {chain.name}.")
     return redirect("training:upload")

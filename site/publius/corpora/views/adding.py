@@ -1,11 +1,8 @@
 """The first page, and the ways in for texts."""
 
-from collections.abc import Callable
-from pathlib import PurePosixPath
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
@@ -15,10 +12,11 @@ from chains.errors import InputError
 from publius.corpora import uploads
 from publius.corpora.access import corpora_for, get_corpus
 from publius.corpora.bundle import BundleUploadHandler
-from publius.corpora.editing import create_corpus
+from publius.corpora.editing import into_corpus
 from publius.corpora.examples import EXAMPLES, start_example
 from publius.corpora.forms import ColumnsForm, PasteForm, UploadForm
-from publius.corpora.models import Author, Corpus, Text, Upload
+from publius.corpora.models import Upload
+from publius.corpora.totals import counted_corpora
 from publius.corpora.views.common import corpus_page, errors_as_messages, errors_in
 from publius.paging import page_of
 
@@ -28,26 +26,8 @@ def add(request: HttpRequest, pk: UUID | None = None, **forms: Any) -> HttpRespo
     forms = {"upload_form": UploadForm(auto_id="upload_%s"), "paste_form": PasteForm()} | forms
     if pk:
         return corpus_page(request, "corpora/add.html", get_corpus(request.user, pk, edit=True), **forms)
-    corpora = corpora_for(request.user).select_related("owner")
-    page = page_of(request, corpora.annotate(author_count=_count(Author), text_count=_count(Text)), 12)
+    page = page_of(request, counted_corpora(corpora_for(request.user)), 12)
     return render(request, "corpora/home.html", {"page": page, "examples": EXAMPLES, **forms})
-
-
-def _count(model: type[Author | Text]) -> Subquery:
-    rows = model.objects.filter(corpus=OuterRef("pk")).order_by().values("corpus")
-    return Subquery(rows.annotate(count=Count("*")).values("count"))
-
-
-def into_corpus(request: HttpRequest, pk: UUID | None, name: str, fill: Callable[[Corpus], object]) -> Corpus:
-    """Fill the corpus, or a new one of this name, which is not left behind if that is refused."""
-    corpus = get_corpus(request.user, pk, edit=True) if pk else create_corpus(request.user, name)
-    try:
-        fill(corpus)
-    except BaseException:
-        if not pk:
-            corpus.delete()
-        raise
-    return corpus
 
 
 @csrf_exempt
@@ -65,24 +45,13 @@ def _upload(request: HttpRequest, pk: UUID | None) -> HttpResponse:
     if form.is_valid():
         sent: list[Any] = request.FILES.getlist("files")
         names = form.names(sent)
-        options = {name: value for name, value in form.cleaned_data.items() if name != "paths"}
         given = list(zip(names, sent, strict=True))
-        with errors_in(form):
-            corpus = into_corpus(
-                request, pk, _name_for(names), lambda to: uploads.receive(to, given, **options)
-            )
+        with errors_in(form), into_corpus(request.user, pk, uploads.name_for(names)) as corpus:
+            uploads.receive(corpus, given, **form.overruled())
             return JsonResponse({"url": corpus.get_absolute_url()}) if scripted else redirect(corpus)
     if scripted:
         return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
     return add(request, pk, upload_form=form)
-
-
-def _name_for(names: list[str]) -> str:
-    """The file's name, or that of the folder which holds everything."""
-    tops = {name.lstrip("/").partition("/")[0] for name in names}
-    if len(tops) != 1:
-        return ""
-    return (tops.pop() if "/" in names[0] else PurePosixPath(names[0]).stem).replace("_", " ")
 
 
 @require_POST
@@ -90,9 +59,10 @@ def paste(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     form = PasteForm(request.POST)
     if form.is_valid():
         given = form.cleaned_data
-        with errors_in(form, "pasted"):
-            name = given["author"] or given["title"]
-            return redirect(into_corpus(request, pk, name, lambda to: uploads.paste(to, **given)))
+        name = given["author"] or given["title"]
+        with errors_in(form, "pasted"), into_corpus(request.user, pk, name) as corpus:
+            uploads.paste(corpus, **given)
+            return redirect(corpus)
     return add(request, pk, paste_form=form)
 
 

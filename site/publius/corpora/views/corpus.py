@@ -1,11 +1,12 @@
 """A corpus as a whole."""
 
+import re
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings as site
 from django.contrib import messages
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Sum
 from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -13,13 +14,14 @@ from django.views.decorators.http import require_POST
 
 from publius import files
 from publius.accounts.quotas import check_jobs
-from publius.corpora import archives, editing
+from publius.corpora import archives, editing, findings
 from publius.corpora.access import get_corpus
 from publius.corpora.changes import settle_later, start_job
 from publius.corpora.forms import CorpusForm
-from publius.corpora.models import Corpus, Finding, Original, Text, Upload
+from publius.corpora.models import Corpus, Original, Text, Upload
 from publius.corpora.removal import consequences
 from publius.corpora.selection import known, questioned_texts
+from publius.corpora.totals import counted_authors
 from publius.corpora.uploads import read_later
 from publius.corpora.views.common import confirm_loss, corpus_page, errors_as_messages, is_confirmed
 from publius.downloads import download
@@ -30,11 +32,7 @@ from publius.training.catalogue import Wish, look_up
 
 def overview(request: HttpRequest, pk: UUID) -> HttpResponse:
     corpus = get_corpus(request.user, pk)
-    counted = Q(texts__questioned=False)
-    authors = corpus.authors.annotate(
-        works=Count("texts", filter=counted), words=Sum("texts__revision__words", filter=counted, default=0)
-    ).order_by("name")
-    page = page_of(request, authors)
+    page = page_of(request, counted_authors(corpus.authors.all()))
     chains = look_up([Wish(author) for author in page]) if corpus.is_settled else {}
     most = max((author.words for author in page), default=0) or 1
     rows = [(author, author.words / most, chains.get(Wish(author))) for author in page]
@@ -51,17 +49,12 @@ def overview(request: HttpRequest, pk: UUID) -> HttpResponse:
         ),
         questioned=page_of(request, questioned_texts(corpus), 15, "questioned"),
         unassigned=corpus.texts.filter(author=None, questioned=False).count(),
-        findings=page_of(request, _findings(corpus), 10, "findings"),
+        findings=page_of(request, findings.current(corpus), 10, "findings"),
         checked=corpus.surveyed_version == corpus.version,
         working=working,
         behind=not working and (untrained or corpus.surveyed_version != corpus.version),
         **(_uploads(request, corpus, working) if corpus.can_edit(request.user) else {}),
     )
-
-
-def _findings(corpus: Corpus) -> QuerySet[Finding]:
-    findings = corpus.findings.select_related("revision__text", "other__text")
-    return findings if corpus.surveyed_version == corpus.version else findings.none()
 
 
 def _uploads(request: HttpRequest, corpus: Corpus, working: bool) -> dict[str, Any]:
@@ -99,9 +92,9 @@ def share(request: HttpRequest, pk: UUID) -> HttpResponse:
     corpus = get_corpus(request.user, pk, edit=True)
     if not site.ACCOUNTS:
         raise Http404
-    username = request.POST.get("username", "").replace("\0", "")
+    names = re.findall(r"[^\s,;\0]+", request.POST.get("username", ""))
     with errors_as_messages(request):
-        (editing.unshare if "stop" in request.POST else editing.share)(corpus, username)
+        (editing.unshare if "stop" in request.POST else editing.share)(corpus, *names)
     return redirect("corpora:settings", pk)
 
 

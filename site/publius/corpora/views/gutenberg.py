@@ -7,7 +7,7 @@ from django.utils.http import urlencode
 from publius.accounts.quotas import check_jobs
 from publius.corpora import gutenberg
 from publius.corpora.access import get_corpus
-from publius.corpora.views.adding import into_corpus
+from publius.corpora.editing import into_corpus
 from publius.corpora.views.common import errors_as_messages
 from publius.jobs.queue import enqueue
 
@@ -27,9 +27,9 @@ def search(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
                 for number in request.POST.getlist("books")
                 if number.isdecimal() and len(number) < 9
             ]
-            return redirect(
-                into_corpus(request, pk, query.title(), lambda to: gutenberg.import_later(to, numbers))
-            )
+            with into_corpus(request.user, pk, query.title()) as target:
+                gutenberg.import_later(target, numbers)
+            return redirect(target)
         if request.method == "POST":
             check_jobs(request.user)
             back = f"{request.path}?{urlencode({'q': query})}"

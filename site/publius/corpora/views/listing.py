@@ -2,9 +2,8 @@
 
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -14,42 +13,10 @@ from publius.accounts.quotas import check_jobs
 from publius.corpora import editing
 from publius.corpora.access import get_corpus
 from publius.corpora.changes import start_job
-from publius.corpora.forms import BulkForm
+from publius.corpora.forms import BulkForm, SearchForm
 from publius.corpora.models import Corpus, Text
 from publius.corpora.views.common import confirm_loss, corpus_page, errors_in, is_confirmed
 from publius.paging import page_of
-
-_KINDS = {
-    "known": Q(questioned=False, author__isnull=False),
-    "questioned": Q(questioned=True),
-    "unassigned": Q(questioned=False, author=None),
-}
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(label="Title, author or file name", required=False, widget=forms.SearchInput)
-    show = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "All texts"),
-            ("known", "Known"),
-            ("questioned", "Questioned"),
-            ("unassigned", "With no author"),
-        ],
-        widget=forms.Select({"data-autosubmit": True}),
-    )
-    author = forms.UUIDField(required=False, widget=forms.HiddenInput)
-
-    def matching(self, corpus: Corpus) -> QuerySet[Text]:
-        if not self.is_valid():
-            return corpus.texts.none()
-        given = self.cleaned_data
-        texts = corpus.texts.filter(_KINDS.get(given["show"], Q()))
-        for word in given["q"].split()[:20]:
-            texts = texts.filter(
-                Q(title__icontains=word) | Q(name__icontains=word) | Q(author__name__icontains=word)
-            )
-        return texts.filter(author=given["author"]) if given["author"] else texts
 
 
 def texts(request: HttpRequest, pk: UUID) -> HttpResponse:
