@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 import environ
 
 from chains import limits
+from chains.errors import InputError
 from chains.threads import cores
 from publius import home, hosts
+from publius.environment import needs_shared_extra, site_address, whole_number
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -21,14 +23,14 @@ SECRET_KEY = env.str("PUBLIUS_SECRET_KEY", "") or home.lasting_secret(HOME / "se
 
 # Access
 
-PUBLIC_URL = env.str("PUBLIUS_URL", "").rstrip("/")
+PUBLIC_URL = site_address("PUBLIUS_URL")
 _names = [urlsplit(PUBLIC_URL).hostname, *env.list("PUBLIUS_HOSTS", default=[])]
 ALLOWED_HOSTS = [*hosts.LOOPBACK_NAMES, *(hosts.in_url(name.strip()) for name in _names if name)]
 ACCOUNTS = not all(map(hosts.is_loopback, ALLOWED_HOSTS)) or (HOME / home.ACCOUNTS_MARKER).exists()
 OPEN_SIGN_UP = env.bool("PUBLIUS_OPEN_SIGN_UP", False)
 TRUSTED_PROXY = env.str("PUBLIUS_PROXY", "127.0.0.1")
-STORAGE_QUOTA = env.int("PUBLIUS_QUOTA_BYTES", 2_000_000_000)
-JOB_QUOTA = env.int("PUBLIUS_QUOTA_JOBS", 200)
+STORAGE_QUOTA = whole_number("PUBLIUS_QUOTA_BYTES", 2_000_000_000)
+JOB_QUOTA = whole_number("PUBLIUS_QUOTA_JOBS", 200)
 
 HTTPS = PUBLIC_URL.startswith("https:")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
@@ -69,6 +71,7 @@ INSTALLED_APPS = [
     "publius.accounts",
     "publius.jobs",
     *PRODUCT_APPS,
+    "publius.api",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -78,6 +81,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -146,7 +150,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "publius.sqlite3"}
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
-if _database["ENGINE"].endswith("sqlite3"):
+if "postgresql" in _database.get("ENGINE", ""):
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+elif not _database.get("ENGINE", "").endswith("sqlite3"):
+    raise InputError("DATABASE_URL must be of the form postgres://user:password@host/database.")
+else:
     # A deferred transaction that reads and then writes fails at once when another has written meanwhile.
     _database["OPTIONS"] = {
         "timeout": 30,
@@ -161,6 +169,8 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if env.str("PUBLIUS_S3_BUCKET", ""):
+    if not find_spec("storages"):
+        raise InputError(needs_shared_extra("PUBLIUS_S3_BUCKET"))
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
@@ -170,14 +180,16 @@ if env.str("PUBLIUS_S3_BUCKET", ""):
         },
     }
 FILE_CACHE = HOME / "cache"
-FILE_CACHE_BYTES = env.int("PUBLIUS_CACHE_BYTES", 5_000_000_000)
+FILE_CACHE_BYTES = whole_number("PUBLIUS_CACHE_BYTES", 5_000_000_000)
 
 # Jobs
 
 REDIS_URL = env.str("REDIS_URL", "")
-WORKER_PROCESSES = env.int("PUBLIUS_WORKER_PROCESSES", min(cores(), 4))
-JOB_SECONDS = env.int("PUBLIUS_JOB_SECONDS", 6 * 3600)
-JOB_SILENCE_SECONDS = env.int("PUBLIUS_JOB_SILENCE_SECONDS", 60)
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    raise InputError("REDIS_URL must be of the form redis://host:6379/0.")
+WORKER_PROCESSES = whole_number("PUBLIUS_WORKER_PROCESSES", min(cores(), 4), least=1)
+JOB_SECONDS = whole_number("PUBLIUS_JOB_SECONDS", 6 * 3600, least=1)
+JOB_SILENCE_SECONDS = whole_number("PUBLIUS_JOB_SILENCE_SECONDS", 60, least=1)
 JOB_ATTEMPTS = 3
 
 LOGGING = {
