@@ -21,8 +21,25 @@ def pytest_configure(config):
     for name in ("PUBLIUS_URL", "PUBLIUS_HOSTS", "PUBLIUS_FILES", "PUBLIUS_S3_BUCKET", "EMAIL_URL"):
         os.environ.pop(name, None)
     os.environ.update(PUBLIUS_HOME=home, DJANGO_SETTINGS_MODULE="publius.settings")
+    config.addinivalue_line("markers", "database: uses the test database; set on such tests automatically")
     django.setup()
     django.conf.settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix, tmp_path_factory):
+    """A file, as in use: SQLite in memory locks differently, so threads could not share it."""
+    database = django.conf.settings.DATABASES["default"]
+    if database["ENGINE"].endswith("sqlite3"):
+        database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
+        database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 
 @pytest.fixture(scope="session")
@@ -36,10 +53,11 @@ def real_data():
 @pytest.fixture(autouse=True)
 def _own_files(request):
     """A test that has a database has its own stored files too."""
-    if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
+    if request.node.get_closest_marker("database"):
         folder = request.getfixturevalue("tmp_path_factory").mktemp("stored")
         site = request.getfixturevalue("settings")
         site.MEDIA_ROOT, site.FILE_CACHE = folder / "files", folder / "cache"
+        site.HOME = folder  # making an administrator leaves a mark there
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Real processes for tests: `publius serve` and `worker`, Redis and PostgreSQL, all on loopback."""
 
-import json
 import os
 import re
 import shutil
@@ -9,13 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 import redis
+import requests
 
 ROOT = Path(__file__).parent.parent
 PUBLIUS = [sys.executable, "-c", "from publius.cli import main; main()"]
@@ -103,14 +102,27 @@ class Server(Process):
             raise
 
     def health(self):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            f"{self.url}/health"
-        ) as answer:
-            return json.load(answer)
+        return Visitor(self.url).get("/health").json()
 
     def wait_for_kernels(self):
         wait_for(lambda: self.health()["kernels"] or time.sleep(0.3), "the kernels", seconds=600)
         return self
+
+
+class Visitor:
+    """Asks a server for pages and sends its forms, without a browser. It follows no redirect."""
+
+    def __init__(self, url):
+        self.url, self.session = url, requests.Session()
+        self.session.trust_env = False
+
+    def get(self, path, **options):
+        return self.session.get(self.url + path, allow_redirects=False, timeout=PATIENCE, **options)
+
+    def post(self, path, form=None, **options):
+        token = self.session.cookies.get("publius_csrf") or self.session.get(self.url).cookies["publius_csrf"]
+        options |= {"headers": {"X-CSRFToken": token}, "allow_redirects": False, "timeout": PATIENCE}
+        return self.session.post(self.url + path, form, **options)
 
 
 class Redis:
@@ -132,6 +144,9 @@ class Redis:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+    def waiting(self, queue):
+        return redis.Redis.from_url(self.url).llen(queue)
 
     def _answers(self):
         try:

@@ -17,6 +17,7 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_max_memory_per_child=1_000_000,  # kB: a process gives back what a large job took
     worker_proc_alive_timeout=60,
+    worker_lost_wait=1,
 )
 if settings.REDIS_URL:
     # A busy worker must leave messages for the idle ones.

@@ -18,7 +18,8 @@ class Child:
             # -P keeps a stray `chains.py` in the current folder from being imported.
             [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
-            start_new_session=True,
+            # Not a new session, which Linux would schedule as the web server's equal whatever its niceness.
+            process_group=0,
         )
 
     @property

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from importlib.metadata import version
 from pathlib import Path
@@ -65,7 +66,8 @@ def _prepare() -> None:
         from chains.warmup import warm_up
 
         warm_up()
-        stamp.write_text(fingerprint)
+        with suppress(OSError):
+            stamp.write_text(fingerprint)
     except Exception:
         logger.exception("The kernels could not be prepared, so each will compile on first use")
     finally:

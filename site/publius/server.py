@@ -4,7 +4,7 @@ import os
 import socket
 import threading
 import webbrowser
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import waitress
@@ -27,13 +27,16 @@ def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
         startup.allow_many_open_files()
         startup.set_up_django()
         server = _web_server(listener)
-        if worker:
-            from publius.jobs.supervisor import Supervisor
+        from publius.jobs.supervisor import Supervisor
 
-            stack.enter_context(Supervisor(lasting_secret(settings.HOME / "worker-name")[:32], [False, True]))
+        name = lasting_secret(settings.HOME / "worker-name")[:32]
+        stack.enter_context(Supervisor(name, [False, True] if worker else []))
         reachable = "localhost" if hosts.is_wildcard(host) else hosts.in_url(host)
-        address = f"{settings.PUBLIC_URL or f'http://{reachable}:{listener.getsockname()[1]}'}/"
+        direct = f"http://{reachable}:{listener.getsockname()[1]}"
+        address = f"{settings.PUBLIC_URL or direct}/"
         _announce(address, exposed=not hosts.is_loopback(host))
+        if settings.HTTPS:
+            notice(f"It expects an HTTPS proxy at {settings.TRUSTED_PROXY} that forwards to {direct}.")
         if browser:  # a text-mode browser would not return
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run()
@@ -42,6 +45,7 @@ def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
 def _web_server(listener: socket.socket) -> Any:
     from django.urls import get_resolver
 
+    from publius.spooling import Channel
     from publius.wsgi import application
 
     get_resolver().reverse_dict  # noqa: B018 (imports every view now, not during the first request)
@@ -52,7 +56,7 @@ def _web_server(listener: socket.socket) -> Any:
             "trusted_proxy": settings.TRUSTED_PROXY,
             "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
         }
-    return waitress.create_server(
+    server = waitress.create_server(
         application,
         sockets=[listener],
         threads=THREADS,
@@ -63,12 +67,15 @@ def _web_server(listener: socket.socket) -> Any:
         ident="Publius",
         **proxy,
     )
+    server.channel_class = Channel
+    return server
 
 
 def _announce(address: str, exposed: bool) -> None:
     from publius.accounts.models import User
 
-    (settings.HOME / "address").write_text(address)
+    with suppress(OSError):  # on a full disk, people still need the pages in order to delete things
+        (settings.HOME / "address").write_text(address)
     print(f"Publius is at {address}", flush=True)
     notice(f"Its data is in {settings.HOME}. Press Ctrl-C to stop.")
     if settings.ACCOUNTS and not User.objects.filter(is_superuser=True).exists():

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from chains.errors import InputError
-from publius.home import data_folder
+from publius.environment import needs_shared_extra
+from publius.home import ACCOUNTS_MARKER, data_folder
 
 MIGRATION_LOCK = int.from_bytes(b"publius")
 
@@ -20,19 +21,36 @@ def set_up_django() -> None:
     """Load the site, and bring the database up to date if it is not."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "publius.settings"
     import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import call_command
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
 
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        missing = isinstance(error.__context__, ImportError) and "psycopg" in str(error)
+        raise InputError(needs_shared_extra("DATABASE_URL") if missing else str(error)) from None
     try:
         with _one_at_a_time():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0)
+            _keep_accounts_on()
     except OperationalError as error:
         cause = str(error).strip().splitlines()[0]
         raise InputError(f"The database cannot be used ({cause}): check DATABASE_URL and the disk.") from None
+
+
+def _keep_accounts_on() -> None:
+    """A restored or shared database can have an administrator of whom this data folder has not heard."""
+    from django.conf import settings
+
+    from publius.accounts.models import User
+
+    if not settings.ACCOUNTS and User.objects.filter(is_superuser=True).exists():
+        (settings.HOME / ACCOUNTS_MARKER).touch()
+        settings.ACCOUNTS = True
 
 
 @contextmanager

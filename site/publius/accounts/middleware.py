@@ -12,6 +12,7 @@ from django.utils.functional import SimpleLazyObject
 
 from publius.accounts.models import User
 from publius.errors import error_page
+from publius.home import ACCOUNTS_MARKER
 from publius.hosts import is_loopback
 from publius.middleware import Respond
 
@@ -36,6 +37,8 @@ def this_computer_only(get_response: Respond) -> Respond:
             return error_page(
                 403, "Another site sent you here", "Publius does not answer other sites' requests."
             )
+        if (settings.HOME / ACCOUNTS_MARKER).exists():  # anything stored now would belong to no account
+            return error_page(503, "Restart Publius", "Accounts have been turned on. Restart it to sign in.")
         return get_response(request)
 
     return middleware

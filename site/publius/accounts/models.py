@@ -2,15 +2,18 @@ import hashlib
 import secrets
 import uuid
 from datetime import timedelta
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import UserManager as StockUserManager
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+
+from publius.home import ACCOUNTS_MARKER
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -19,6 +22,24 @@ INVITATION_LIFE = timedelta(days=14)
 
 def new_token() -> str:
     return secrets.token_urlsafe(32)
+
+
+class UserManager(StockUserManager["User"]):
+    use_in_migrations = False
+
+    def create_superuser(
+        self, username: str, email: str | None = None, password: str | None = None, **fields: Any
+    ) -> "User":
+        """The first one takes over the personal owner's row, and with it all that was stored."""
+        first = not self.filter(is_superuser=True).exists()
+        user = (self.filter(username=User.PERSONAL_NAME).first() if first else None) or User(**fields)
+        user.username, user.email = User.normalize_username(username), self.normalize_email(email)
+        user.is_staff = user.is_superuser = True
+        user.set_password(password)
+        user.save()
+        # Without this, a start on loopback would greet the same person as a new, empty owner.
+        (settings.HOME / ACCOUNTS_MARKER).touch()
+        return user
 
 
 class User(AbstractUser):
@@ -32,6 +53,8 @@ class User(AbstractUser):
     job_quota = models.PositiveIntegerField(
         null=True, blank=True, help_text="Jobs waiting or running. Leave empty for the server's default."
     )
+
+    objects: ClassVar[UserManager] = UserManager()
 
     @classmethod
     def personal(cls) -> "User":
@@ -63,12 +86,17 @@ class Invitation(Owned):
     token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
     note = models.CharField("who is it for?", max_length=100)
     places = models.PositiveSmallIntegerField(default=1)
+    guests = models.ManyToManyField(User, related_name="+", editable=False)
 
     def __str__(self) -> str:
         return self.note
 
     def get_absolute_url(self) -> str:
         return reverse("accounts:invited", args=[self.token])
+
+    @property
+    def is_open(self) -> bool:
+        return self.places > 0 and self.created > timezone.now() - INVITATION_LIFE
 
     @classmethod
     def usable(cls) -> OwnedQuerySet:

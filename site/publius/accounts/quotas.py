@@ -11,6 +11,10 @@ from publius.accounts.models import Owned
 from publius.jobs.models import Job
 
 
+class QuotaError(InputError):
+    pass
+
+
 def storage_used(user: Any) -> int:
     """The sum of `stored_bytes` over every owned model that has such a field."""
     return sum(
@@ -30,7 +34,7 @@ def jobs_allowed(user: Any) -> int:
 
 def check_storage(user: Any, more_bytes: int = 0) -> None:
     if settings.ACCOUNTS and (needed := storage_used(user) + more_bytes) > storage_allowed(user):
-        raise InputError(
+        raise QuotaError(
             f"That would take you to {megabytes(needed)}, past your storage quota of "
             f"{megabytes(storage_allowed(user))}: delete something, or ask an administrator for more."
         )
@@ -38,7 +42,7 @@ def check_storage(user: Any, more_bytes: int = 0) -> None:
 
 def check_jobs(user: Any) -> None:
     if settings.ACCOUNTS and Job.objects.of(user).active().count() >= jobs_allowed(user):
-        raise InputError(
+        raise QuotaError(
             f"You have reached your quota of {jobs_allowed(user):,} unfinished jobs: "
             "wait for some, or cancel them on the Jobs page."
         )

@@ -54,15 +54,20 @@ def administrator(
     name: Annotated[str, typer.Argument(help="The name to sign in with.")],
     email: Annotated[str, typer.Option(help="Where to send a link if the password is forgotten.")] = "",
 ) -> None:
-    """Create an administrator and turn accounts on. The first one receives all that is already stored."""
+    """Create an administrator and turn accounts on. The first one receives all that is already stored.
+
+    Given the name of an administrator who exists, set a new password.
+    """
     from publius import startup
 
     startup.set_up_django()
-    from publius.accounts.administrators import create_administrator
+    from publius.accounts.administrators import appoint
 
     if sys.stdin.isatty():
         password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     else:
         password = sys.stdin.readline().rstrip("\r\n")
-    create_administrator(name, password, email)
-    notice(f"{name} is an administrator. If Publius is running without sign-in, restart it.")
+    if appoint(name, password, email):
+        notice(f"{name} is an administrator. If Publius is running without sign-in, restart it.")
+    else:
+        notice(f"{name} has a new password.")

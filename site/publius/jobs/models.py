@@ -17,6 +17,10 @@ class JobQuerySet(OwnedQuerySet["Job"]):
     def running(self) -> Self:
         return self.filter(state=Job.State.RUNNING)
 
+    def occupying(self) -> Self:
+        """Jobs that a process is busy with, which includes cancelled ones that have yet to notice."""
+        return self.filter(pid__isnull=False)
+
     def needing_attention(self) -> Self:
         """Failures that have been neither dismissed nor overtaken by another try at the same work."""
         later = Job.objects.filter(key=models.OuterRef("key"), created__gt=models.OuterRef("created"))
@@ -53,7 +57,7 @@ class Job(Owned):
     attempts = models.PositiveSmallIntegerField(default=0)
     claim = models.UUIDField(null=True, blank=True)  # new for each attempt, so that an old one cannot write
     worker = models.CharField(max_length=64, blank=True)
-    pid = models.PositiveIntegerField(null=True, blank=True)
+    pid = models.PositiveIntegerField(null=True, blank=True, db_index=True)  # until the process lets go
     started = models.DateTimeField(null=True, blank=True)
     heartbeat = models.DateTimeField(null=True, blank=True)
     finished = models.DateTimeField(null=True, blank=True)
@@ -80,3 +84,6 @@ class Job(Owned):
     def this_attempt(self) -> JobQuerySet:
         """This row, unless the job has since been cancelled, finished or given to another worker."""
         return Job.objects.running().filter(pk=self.pk, claim=self.claim)
+
+    def let_go(self) -> None:
+        Job.objects.filter(pk=self.pk, claim=self.claim).update(pid=None)

@@ -56,11 +56,10 @@ def cancel_for(subject: object) -> None:
 
 
 def retry(job: Job) -> None:
-    """Give a failed or cancelled job a fresh start."""
+    """Give a failed or cancelled job a fresh start, at the back of its owner's queue."""
     stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
-    if stopped.update(
-        state=Job.State.QUEUED, attempts=0, stage="", progress=0, message="", finished=None, dismissed=False
-    ):
+    afresh = {"attempts": 0, "stage": "", "progress": 0, "message": "", "finished": None, "dismissed": False}
+    if stopped.update(state=Job.State.QUEUED, created=timezone.now(), **afresh):
         broker.nudge(job.quick)
     job.refresh_from_db()
 

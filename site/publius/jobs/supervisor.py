@@ -20,7 +20,10 @@ logger = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """A context manager. One that reuses a dead supervisor's `name` takes up its jobs at once."""
+    """A context manager. One that reuses a dead supervisor's `name` takes up its jobs at once.
+
+    With no queues it starts no worker, and only does the chores.
+    """
 
     def __init__(self, name: str, queues: list[bool]) -> None:
         self.name = name
@@ -46,13 +49,14 @@ class Supervisor:
             self._check_jobs: 0,
             self._start_missing_workers: 0,
             recovery.revive_silent: 3,
-            recovery.nudge_for_waiting: 3,
+            lambda: recovery.nudge_for_waiting(self.queues): 2,
             broker.prune: 60,
             recovery.forget_old: 3600,
             files.tidy: 3600,
             lambda: call_command("clearsessions"): 3600,
         }
         due = dict.fromkeys(seconds_between, 0.0)
+        due[broker.prune] = time.monotonic() + 60  # it loads Celery, which would slow the first page
         while not self.stopping.is_set():
             for chore, seconds in seconds_between.items():
                 if time.monotonic() >= due[chore]:
@@ -62,7 +66,7 @@ class Supervisor:
                     except Exception as error:  # a full disk or an absent database must not end the watch
                         logger.warning("Looking after the jobs failed, and will be tried again: %s", error)
                         close_old_connections()
-            self.stopping.wait(1)
+            self.stopping.wait(0.5)
 
     def _start_missing_workers(self) -> None:
         for quick in self.queues:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from publius.accounts.quotas import check_jobs
-from publius.jobs import queue
+from publius.jobs import queue, recovery
 from publius.jobs.models import Job
 from publius.jobs.tags import subject_context
 from publius.paging import page_of
@@ -21,6 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "page": page_of(request, jobs.defer("arguments", "result").order_by(urgency, "-created"), size=30),
         "running": jobs.running().count(),
         "waiting": jobs.waiting().count(),
+        "stalled": recovery.is_stalled,
     }
     return render(request, "jobs/home.html", context)
 

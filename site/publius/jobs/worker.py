@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 
 from publius.processes import become_child
 
@@ -11,11 +12,15 @@ def main(quick: bool) -> None:
     import django
 
     django.setup()
+    from celery.exceptions import SecurityWarning
     from django.conf import settings
 
     from publius.celery import app
     from publius.jobs import broker
+    from publius.jobs.scheduling import pool_size
 
+    # Celery warns about root, and about any member of `sudo`, with advice that `publius` has no option for.
+    warnings.simplefilter("ignore", SecurityWarning)
     if not settings.REDIS_URL:
         from kombu.transport.sqlalchemy import Channel, Transport
 
@@ -26,7 +31,7 @@ def main(quick: bool) -> None:
     app.Worker(
         hostname=f"{broker.QUEUES[quick]}-{os.getpid()}",
         queues=[broker.QUEUES[quick]],
-        concurrency=settings.WORKER_PROCESSES,
+        concurrency=pool_size(),
         pool_cls="prefork" if sys.platform == "linux" else "threads",
         loglevel="WARNING",
         quiet=True,

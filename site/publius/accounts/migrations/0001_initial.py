@@ -2,7 +2,6 @@
 
 import uuid
 
-import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -117,9 +116,6 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "users",
                 "abstract": False,
             },
-            managers=[
-                ("objects", django.contrib.auth.models.UserManager()),
-            ],
         ),
         migrations.CreateModel(
             name="ApiToken",
@@ -161,6 +157,10 @@ class Migration(migrations.Migration):
                 ),
                 ("note", models.CharField(max_length=100, verbose_name="who is it for?")),
                 ("places", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "guests",
+                    models.ManyToManyField(editable=False, related_name="+", to=settings.AUTH_USER_MODEL),
+                ),
                 (
                     "owner",
                     models.ForeignKey(

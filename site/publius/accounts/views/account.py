@@ -67,6 +67,7 @@ def _page(request: HttpRequest, **overrides: Any) -> HttpResponse:
     user = request.user
     used, allowed = quotas.storage_used(user), quotas.storage_allowed(user)
     links = ShareLink.objects.of(user).select_related("content_type").prefetch_related("target")
+    invitations = Invitation.objects.of(user).prefetch_related("guests")
     context = {
         "used": quotas.megabytes(used),
         "allowed": quotas.megabytes(allowed),
@@ -76,7 +77,7 @@ def _page(request: HttpRequest, **overrides: Any) -> HttpResponse:
         "can_send_mail": settings.CAN_SEND_MAIL,
         "tokens": page_of(request, ApiToken.objects.of(user).order_by("-created"), 20, "tokens"),
         "links": page_of(request, links.order_by("-created"), 20, "links"),
-        "invitations": page_of(request, Invitation.usable().of(user).order_by("-created"), 20, "invitations"),
+        "invitations": page_of(request, invitations.order_by("-created"), 20, "invitations"),
         "token_form": TokenForm(),
         "invitation_form": InvitationForm(),
     }

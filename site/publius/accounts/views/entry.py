@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlsplit
 
+from axes.utils import reset as end_lockout
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -12,7 +13,7 @@ from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.cache import cache
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -84,6 +85,10 @@ class ResetPassword(SuccessMessageMixin, auth.PasswordResetConfirmView):
     success_url = reverse_lazy("accounts:sign-in")
     success_message = "Your password is set. Sign in with it."
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        end_lockout(username=form.user.username)
+        return super().form_valid(form)
+
 
 @login_not_required
 @sensitive_post_parameters()
@@ -92,17 +97,22 @@ def join(request: HttpRequest, token: str = "") -> HttpResponse:
     if not settings.OPEN_SIGN_UP and not invitation.exists():
         return _uninvited()
     form = JoinForm(request.POST if request.method == "POST" else None)
-    if not form.is_valid():
-        return render(
-            request, "accounts/form.html", {"form": form, "heading": "Join Publius", "action": "Join"}
-        )
-    user = form.save(commit=False)  # hashing is slow, so it stays outside the transaction
-    with transaction.atomic():
-        if not invitation.update(places=F("places") - 1) and not settings.OPEN_SIGN_UP:
-            return _uninvited()
-        user.save()
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect(settings.LOGIN_REDIRECT_URL)
+    if form.is_valid():
+        user = form.save(commit=False)  # hashing is slow, so it stays outside the transaction
+        try:
+            with transaction.atomic():
+                invited = invitation.update(places=F("places") - 1)
+                if not invited and not settings.OPEN_SIGN_UP:
+                    return _uninvited()
+                user.save()
+                if invited:
+                    Invitation.objects.get(token=token).guests.add(user)
+        except IntegrityError:
+            form.add_error("username", "That name was taken a moment ago. If it was by you, sign in.")
+        else:
+            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "accounts/form.html", {"form": form, "heading": "Join Publius", "action": "Join"})
 
 
 def _uninvited() -> HttpResponse:

@@ -62,7 +62,7 @@ class Migration(migrations.Migration):
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("claim", models.UUIDField(blank=True, null=True)),
                 ("worker", models.CharField(blank=True, max_length=64)),
-                ("pid", models.PositiveIntegerField(blank=True, null=True)),
+                ("pid", models.PositiveIntegerField(blank=True, db_index=True, null=True)),
                 ("started", models.DateTimeField(blank=True, null=True)),
                 ("heartbeat", models.DateTimeField(blank=True, null=True)),
                 ("finished", models.DateTimeField(blank=True, null=True)),
