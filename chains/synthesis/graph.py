@@ -123,7 +123,7 @@ class Layout:
             setattr(self, name, np.insert(getattr(self, name), places, value))
 
 
-layout_of = remember(6)(Layout)
+layout_of = remember(Layout)
 
 
 class Graph:
@@ -167,7 +167,7 @@ class Graph:
         return target if self.edges.probability[slice(*self.edges.first[target : target + 2])].any() else None
 
 
-graph_of = remember(6)(Graph)
+graph_of = remember(Graph)
 
 
 def _normalised(weights: Floats, states: Nodes) -> Floats:

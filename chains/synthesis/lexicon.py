@@ -143,7 +143,7 @@ class Lexicon:
         return "" if script == characters.UNSPACED and self.voices.settings.unit != "spaced" else " "
 
 
-lexicon_of = remember(6)(Lexicon)
+lexicon_of = remember(Lexicon)
 
 
 @kernel

@@ -51,7 +51,7 @@ def find_phrase(lexicon: Lexicon, typed: str) -> Phrase:
     return tuple(phrase)
 
 
-@remember(8)
+@remember
 def find_banned(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Phrase, ...]:
     """Phrases to ban, in any case. A word is banned inside compounds and possessives too."""
     unit = lexicon.voices.settings.unit
@@ -75,7 +75,7 @@ def holds(ids: list[int], phrase: Phrase) -> bool:
     )
 
 
-@remember(16)
+@remember
 def automaton_of(lexicon: Lexicon, wanted: Wanted, in_turn: bool) -> Automaton:
     """By subset construction: a state is the required phrases seen, and how far each phrase has got.
 

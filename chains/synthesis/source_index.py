@@ -84,10 +84,10 @@ class SourceIndex:
         self.words = find_words(lexicon, self.ids)
 
 
-index_of = remember(6)(SourceIndex)
+index_of = remember(SourceIndex)
 
 
-@remember(8)
+@remember
 def runs_of(index: SourceIndex, length: int) -> Runs:
     hashes = index.words.hashes
     shift = (pow(RADIX, length, 2**64) + 2**63) % 2**64 - 2**63
@@ -102,7 +102,7 @@ def runs_of(index: SourceIndex, length: int) -> Runs:
     return runs
 
 
-@remember(6)
+@remember
 def bridges_of(index: SourceIndex, length: int, weights: tuple[float, ...]) -> Bridges:
     starts = np.flatnonzero(index.ids[:-1] == START)
     starts = starts[(starts > length) & (index.ids[starts + 1] > END)]

@@ -100,7 +100,7 @@ class Voices:
         return found
 
 
-voices_of = remember(6)(Voices)
+voices_of = remember(Voices)
 
 
 def _unite(tries: list[Trie], numbers: list[Ids], types: int) -> tuple[Trie, list[Nodes]]:

@@ -226,11 +226,11 @@ class Writer:
         ]
 
 
-@remember(4)
+@remember
 def _product_of(
     lexicon: Lexicon, graph: Graph, wanted: Wanted, in_turn: bool, measure: str, state: int, phase: int
 ) -> Product:
     return Product(graph, automaton_of(lexicon, wanted, in_turn), lexicon.rulers[measure], state, phase)
 
 
-_within = remember(2)(Product.within)
+_within = remember(Product.within)
