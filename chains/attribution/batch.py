@@ -99,12 +99,21 @@ def _answer_all(
 ) -> list[Answer]:
     answers: list[Answer] = []
     again: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for answer in threads.stream(lambda text: ask(model, text, ()), questioned):
+
+    def first_answer(text: Text) -> Answer:
+        answer = ask(model, text, ())
+        if not (answer.known_works and model.unlearning):
+            return answer
+        unlearned = model.unlearning.fit_for(text.prose, model, answer.known_works)
+        return ask(unlearned, text, answer.known_works) if unlearned else answer
+
+    for answer in threads.stream(first_answer, questioned):
         answers.append(answer)
         if answer.known_works:
-            again[answer.known_works].append(len(answers) - 1)
+            again[(*answer.left_out, *answer.known_works)].append(len(answers) - 1)
         progress("Judging", 0.5 * len(answers) / len(questioned))
-    for done, (left_out, places) in enumerate(again.items()):
+    for done, left_out in enumerate(again):
+        places: list[int] = again[left_out]
         rest = without(known, left_out)
         step = portion(progress, 0.5 + 0.5 * done / len(again), 0.5 + 0.5 * (done + 1) / len(again))
         refit = _refit(rest, model, step)

@@ -1,11 +1,13 @@
 """One view of the known texts: which windows hold each transition, and what follows from that."""
 
+import copy
+
 import numpy as np
 from scipy import sparse
 
 from chains.attribution.layout import Layout
 from chains.attribution.table import LEARNED, Chains, Table, Transitions, read_only, scales
-from chains.attribution.tokens import Floats, Ints
+from chains.attribution.tokens import Floats, Hashes, Ints
 from chains.attribution.views import Viewed, first_of_each
 from chains.kernels import kernel
 
@@ -43,6 +45,17 @@ class Counts:
         entries = slice(bounds[0], bounds[-1])
         arrays = (self.held.data[entries], self.held.indices[entries], bounds - bounds[0])
         return sparse.csr_array(arrays, (stop - start, self.held.shape[1])).tocsc()
+
+    def narrowed(self, hashes: Hashes) -> "Counts":
+        """Enough to make a table of these transitions alone."""
+        numbers = np.unique(self.transitions.number(hashes).clip(min=0))
+        part = copy.copy(self)
+        part.transitions, part.holders = (
+            Transitions.of(self.transitions.keys[numbers]),
+            self.holders[:, numbers],
+        )
+        part.frequency, part.rarity = self.frequency[numbers], self.rarity[numbers]
+        return part
 
     def lone_products(self) -> Floats:
         """The part of each chunk's product with itself that comes from transitions no other chunk has."""

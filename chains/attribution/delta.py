@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chains.attribution.layout import Layout
+from chains.attribution.layout import Indices, Layout
 from chains.attribution.standard import Doubles
 from chains.attribution.tokens import Floats
 from chains.attribution.views import RANKED_WORDS, Viewed
@@ -22,9 +22,12 @@ class Delta:
         return 1 - (self.profiles * scores).sum(axis=1).astype(float)
 
 
-def learn_delta(corpus: Viewed, layout: Layout) -> Delta:
-    chunks = np.array([_frequencies(corpus, *span) for span in layout.windows[: layout.chunks].tolist()])
-    authors = layout.authors[: layout.chunks]
+def word_frequencies(corpus: Viewed, layout: Layout) -> Floats:
+    """By chunk and ranked word."""
+    return np.array([_frequencies(corpus, *span) for span in layout.windows[: layout.chunks].tolist()])
+
+
+def learn_delta(chunks: Floats, authors: Indices) -> Delta:
     profiles = np.array([chunks[authors == author].mean(axis=0) for author in range(authors[-1] + 1)])
     means, spreads = profiles.mean(axis=0), chunks.std(axis=0)
     spreads[spreads == 0] = np.inf

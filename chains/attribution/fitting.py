@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chains import limits, threads
-from chains.attribution.delta import learn_delta
+from chains.attribution.delta import learn_delta, word_frequencies
 from chains.attribution.layout import Layout, lay_out
 from chains.attribution.model import FORMAT, Fit, Work
 from chains.attribution.questioned import listed
@@ -16,6 +16,7 @@ from chains.attribution.quotes import index_runs
 from chains.attribution.self_test import calibrate
 from chains.attribution.tokens import Coded, code, join
 from chains.attribution.training import train
+from chains.attribution.unlearning import FEWEST_WORKS, Unlearning
 from chains.attribution.views import Viewed, learn_lexicon
 from chains.errors import InputError
 from chains.progress import Progress, portion, silent
@@ -50,7 +51,7 @@ def fit(texts: Iterable["Text"], progress: Progress = silent) -> Fit:
         )
     progress("Counting transitions", 0.2)
     viewed = Viewed(corpus, lexicon)
-    tables, test = train(viewed, layout, portion(progress, 0.2, 0.9))
+    tables, test, workings = train(viewed, layout, len(works) >= FEWEST_WORKS, portion(progress, 0.2, 0.9))
     progress("Calibrating", 0.9)
     starts = layout.windows[layout.trials[:, 0], 0]
     spans = zip(starts.tolist(), test.tokens.tolist(), strict=True)
@@ -60,7 +61,7 @@ def fit(texts: Iterable["Text"], progress: Progress = silent) -> Fit:
         test, trial_works, trial_words, layout.independent, float(layout.undivided.mean())
     )
     sizes = np.diff(layout.windows[: layout.chunks])[:, 0]
-    window, delta = int(sizes @ sizes // sizes.sum()), learn_delta(viewed, layout)
+    window, frequencies = int(sizes @ sizes // sizes.sum()), word_frequencies(viewed, layout)
     notices = _notices(candidates, words, layout)
     progress("Calibrating", 1)
     return Fit(
@@ -75,7 +76,8 @@ def fit(texts: Iterable["Text"], progress: Progress = silent) -> Fit:
         calibration,
         tested,
         trials,
-        delta,
+        learn_delta(frequencies, layout.authors[: layout.chunks]),
+        Unlearning(layout, bounds, frequencies, workings) if workings else None,
     )
 
 

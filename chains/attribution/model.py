@@ -1,7 +1,7 @@
 """The fit: all that is learned from the known texts, and what it can say of a questioned one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from chains.attribution.quotes import Keys
 from chains.attribution.self_test import Bounds, Trials
 from chains.attribution.standard import Standard
 from chains.attribution.table import Chains, Table, Transitions
+from chains.attribution.unlearning import Unlearning
 from chains.attribution.verdict import Verdict, Verification
 from chains.attribution.views import VIEWS, Lexicon
 
@@ -46,6 +47,8 @@ class Fit:
     bounds: Bounds
     trials: Trials
     delta: Delta
+    unlearning: Unlearning | None = None
+    """Kept for a corpus of many works, and never saved."""
 
     def __repr__(self) -> str:
         return f"<Fit of {len(self.candidates)} candidates on {len(self.works)} texts>"
@@ -81,7 +84,7 @@ class Fit:
 
     def save(self, path: str | Path) -> None:
         arrays: dict[str, Any] = {}
-        write_arrays(path, _MAGIC, FORMAT, _flatten(self, arrays), arrays)
+        write_arrays(path, _MAGIC, FORMAT, _flatten(replace(self, unlearning=None), arrays), arrays)
 
 
 _PARTS = {

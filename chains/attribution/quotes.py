@@ -41,6 +41,10 @@ def index_runs(corpus: Coded, bounds: NDArray[np.int64]) -> Keys:
     return keys[first_of_each(keys)]
 
 
+def without_texts(index: Keys, texts: NDArray[np.int64]) -> Keys:
+    return index[~np.isin(index & _LABEL, texts.astype(np.uint64))]
+
+
 def near_duplicates(index: Keys, texts: int) -> sparse.coo_array:
     """Link two texts when they share a fifth of the shorter one."""
     labels = (index & _LABEL).astype(np.int32)

@@ -14,7 +14,7 @@ from chains.attribution.tokens import Floats
 class Ridge:
     def __init__(self, products: Floats, penalties: Floats, authors: Indices) -> None:
         """`products` is by window and chunk. The chunks are the first windows, in order of `authors`."""
-        self.products, self.chunks = products, len(authors)
+        self.chunks = len(authors)
         system = products[: self.chunks].copy()
         system[np.diag_indices(self.chunks)] += penalties
         upper = linalg.lapack.spotri(linalg.cholesky(system.T, overwrite_a=True), overwrite_c=True)[0]
@@ -22,13 +22,17 @@ class Ridge:
         firsts = np.searchsorted(authors, np.arange(authors[-1] + 1))
         self.dual = np.add.reduceat(self.inverse, firsts, axis=1)
 
-    def held_out(self, tested: Indices, folds: Indices) -> Floats:
+    def dual_without(self, out: Indices) -> Floats:
+        rows = self.inverse[out]
+        return self.dual - rows.T @ np.linalg.solve(rows[:, out], self.dual[out])
+
+    def held_out(self, products: Floats, tested: Indices, folds: Indices) -> Floats:
         """Scores by window and candidate, each tested window's from a fit without its fold."""
         scores = np.zeros((len(folds), self.dual.shape[1]), np.float32)
-        scores[tested] = self.products[tested] @ self.dual
+        scores[tested] = products[tested] @ self.dual
         for fold in np.unique(folds[tested]):
             windows, out = tested[folds[tested] == fold], np.flatnonzero(folds[: self.chunks] == fold)
             rows = self.inverse[out]
             change = np.linalg.solve(rows[:, out], self.dual[out])
-            scores[windows] -= np.linalg.multi_dot([self.products[windows], rows.T, change])
+            scores[windows] -= np.linalg.multi_dot([products[windows], rows.T, change])
         return scores

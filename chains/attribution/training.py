@@ -1,6 +1,7 @@
 """The weights of every view, and the raw scores of the self-test's passages."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from chains.attribution.counts import Counts
 from chains.attribution.layout import Indices, Layout
 from chains.attribution.mixtures import Mixtures
 from chains.attribution.ridge import Ridge
-from chains.attribution.table import CHAIN, LEARNED, Table
+from chains.attribution.table import CHAIN, LEARNED, Chains, Table
 from chains.attribution.tokens import Floats
 from chains.attribution.views import VIEWS, WORDS, Viewed
 from chains.progress import Progress
@@ -38,7 +39,14 @@ class HeldOut:
     tokens: Indices
 
 
-def train(corpus: Viewed, layout: Layout, progress: Progress) -> tuple[tuple[Table, ...], HeldOut]:
+class Trained(NamedTuple):
+    tables: tuple[Table, ...]
+    test: HeldOut
+    workings: list[tuple[Counts, Ridge]]
+    """For each view, if they were asked for."""
+
+
+def train(corpus: Viewed, layout: Layout, keep_workings: bool, progress: Progress) -> Trained:
     firsts, stops = layout.trials.T
     members = np.concatenate([np.arange(first, stop) for first, stop in layout.trials.tolist()])
     tested, sizes = np.unique(members), stops - firsts
@@ -48,23 +56,30 @@ def train(corpus: Viewed, layout: Layout, progress: Progress) -> tuple[tuple[Tab
     )
     scores = np.zeros((3, len(sizes), 2, len(VIEWS), layout.authors.max() + 1), np.float32)
     familiarity = np.zeros((len(VIEWS), len(sizes)), np.float32)
+    workings = {}
 
     def learn(view: int) -> Table:
         counts = Counts(corpus, view, layout)
         penalties = PENALTY - _LONE_DISCOUNT * counts.lone_products()
-        ridge = Ridge(counts.products(), penalties, layout.authors[: layout.chunks])
+        products = counts.products()
+        ridge = Ridge(products, penalties, layout.authors[: layout.chunks])
         for test, folds in enumerate((layout.groups, layout.folds, layout.authors)):
-            scores[test, :, LEARNED, view] = mean_of_windows @ ridge.held_out(tested, folds)
+            scores[test, :, LEARNED, view] = mean_of_windows @ ridge.held_out(products, tested, folds)
+        if keep_workings:
+            workings[view] = counts, ridge
         dual = ridge.dual
-        del ridge
-        if not VIEWS[view].weights[CHAIN]:
-            return counts.table(dual, None)
+        del ridge, products
+        chains = mix(view, counts) if VIEWS[view].weights[CHAIN] else None
+        del counts.held
+        return counts.table(dual, chains)
+
+    def mix(view: int, counts: Counts) -> Chains:
         scores[1, :, CHAIN, view] = mean_of_windows @ _fold_chains(counts, tested)
         mixtures = Mixtures(counts, np.ones(layout.chunks, bool))
         held_out, seen = mixtures.held_out(tested)
         scores[0, :, CHAIN, view] = scores[2, :, CHAIN, view] = mean_of_windows @ held_out
         familiarity[view] = mean_of_windows @ seen
-        return counts.table(dual, mixtures.chains())
+        return mixtures.chains()
 
     tables = []
     for table in threads.stream(learn, range(len(VIEWS))):
@@ -72,7 +87,8 @@ def train(corpus: Viewed, layout: Layout, progress: Progress) -> tuple[tuple[Tab
         progress("Learning and testing on held-out works", len(tables) / len(VIEWS))
     tokens = layout.windows[stops - 1, 1] - layout.windows[firsts, 0]
     about = (layout.authors[firsts], layout.folds[firsts], layout.levels, tokens)
-    return tuple(tables), HeldOut(scores[0], scores[1], scores[2], familiarity[WORDS], *about)
+    test = HeldOut(scores[0], scores[1], scores[2], familiarity[WORDS], *about)
+    return Trained(tuple(tables), test, [workings[view] for view in sorted(workings)])
 
 
 def _fold_chains(counts: Counts, tested: Indices) -> Floats:

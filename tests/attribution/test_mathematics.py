@@ -59,7 +59,7 @@ def test_held_out_ridge_scores_equal_a_refit(small):
     products, authors = counts.products(), layout.authors[: layout.chunks]
     ridge = Ridge(products, np.full(layout.chunks, 0.1, np.float32), authors)
     for folds in (layout.groups, layout.folds, layout.authors):
-        fast = ridge.held_out(np.arange(len(folds)), folds)
+        fast = ridge.held_out(products, np.arange(len(folds)), folds)
         for fold in set(folds):
             kept = np.flatnonzero(folds[: layout.chunks] != fold)
             dual = np.linalg.solve(

@@ -100,6 +100,18 @@ def test_a_known_work_is_judged_by_a_fit_without_it(fit, known):
     )
 
 
+def test_a_small_work_among_many_is_taken_out_without_a_new_fit(monkeypatch):
+    texts = corpus(NAMES[:4], works=130, words=110)
+    fit, refit = attribution.fit(texts), attribution.fit(texts[1:])
+    monkeypatch.setattr("chains.attribution.batch.fit", None)
+    (verdict,) = attribution.judge_all(fit, texts, [texts[0]])
+    alone = refit.judge(texts[0].prose)
+    assert (verdict.left_out, verdict.verdict, verdict.quoted) == (("Ada/0.txt",), alone.verdict, ())
+    assert verdict.probability == pytest.approx(alone.probability, abs=0.02)
+    ours, theirs = ({one.name: one for one in answer.candidates}["Ada"] for answer in (verdict, alone))
+    assert ours.score == pytest.approx(theirs.score, rel=0.1)
+
+
 def test_an_authors_only_work_is_not_pinned_on_another():
     texts = corpus(NAMES[:3], works=1)
     verdict = attribution.attribute(texts, texts[0])
