@@ -13,12 +13,12 @@ from typing import Any
 from chains import limits
 from chains.errors import InputError
 
-MARKUP_BYTES = limits._limit("MARKUP_BYTES", 100_000_000)
-MARKUP_TAGS = limits._limit("MARKUP_TAGS", 3_000_000)
-TEXT_LINES = limits._limit("TEXT_LINES", 10_000_000)
-TABLE_ROWS = limits._limit("TABLE_ROWS", 500_000)
-PARSER_BYTES = limits._limit("PARSER_BYTES", 1_000_000_000)
-PARSER_SECONDS = limits._limit("PARSER_SECONDS", 120)
+MARKUP_BYTES = limits.limit("MARKUP_BYTES", 100_000_000)
+MARKUP_TAGS = limits.limit("MARKUP_TAGS", 3_000_000)
+TEXT_LINES = limits.limit("TEXT_LINES", 10_000_000)
+TABLE_ROWS = limits.limit("TABLE_ROWS", 500_000)
+PARSER_BYTES = limits.limit("PARSER_BYTES", 1_000_000_000)
+PARSER_SECONDS = limits.limit("PARSER_SECONDS", 120)
 
 
 def megabytes(size: int) -> str:

@@ -77,7 +77,7 @@ def test_every_variable_is_in_the_manual():
         path.read_text(encoding="utf-8") for top in ("site", "chains") for path in (ROOT / top).rglob("*.py")
     )
     names = set(re.findall(r'"(PUBLIUS_\w+|(?:DATABASE|REDIS|EMAIL)_URL)"', source)) - {"PUBLIUS_SUPERVISOR"}
-    names |= {f"PUBLIUS_MAX_{name}" for name in re.findall(r'_limit\("(\w+)"', source)}
+    names |= {f"PUBLIUS_MAX_{name}" for name in re.findall(r'limit\("(\w+)"', source)}
     manual = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
     assert {name for name in names if f"`{name}`" not in manual} == set()
 

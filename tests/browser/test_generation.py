@@ -7,6 +7,7 @@ def open_example(page):
     page.goto("/")
     page.get_by_role("button", name="Try Three voices").click()
     expect(page.get_by_role("link", name="Ready")).to_have_count(3)
+    expect(page.locator("[data-live]")).to_have_count(0)
     page.goto(page.url.split("?")[0] + "write/")
     expect(page.locator(".sample .prose")).to_be_visible()
     return page.locator(".sample .prose")
