@@ -4,10 +4,22 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first call, keep the code on disk, and let other threads run meanwhile."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel whose sums may be taken in any order, and so several terms at a time."""
+    return kernel(function, fastmath={"reassoc"})
+
+
+@intrinsic
+def count_bits(context: Any, word: Any) -> Any:
+    """For kernels: how many bits of an integer are set. numba has no `np.bitwise_count`."""
+    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])

@@ -3,16 +3,20 @@
 import copy
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from chains.attribution.layout import Layout
 from chains.attribution.table import LEARNED, Chains, Table, Transitions, read_only, scales
 from chains.attribution.tokens import Floats, Hashes, Ints
 from chains.attribution.views import Viewed, first_of_each
-from chains.kernels import kernel
+from chains.kernels import count_bits, kernel
+
+Bits = NDArray[np.uint32]
 
 RARITY_POWER = 0.5
-_COMMON_SHARE = 1 / 16  # Past this share of the chunks, a dense product is quicker than a sparse one.
+_RARITY_STEPS = 32
+_COMMON_SHARE = 1 / 50  # Past this share of the chunks, bits are quicker than lists.
 _BLOCK = 2048
 
 
@@ -30,21 +34,19 @@ class Counts:
         self.held = sparse.csr_array(
             (np.ones(len(numbers), np.int8), numbers, bounds.astype(np.int32)), shape
         )
-        self.holders = self._by_transition(0, layout.chunks)
+        self.holders = self._by_transition(layout.chunks)
         self.frequency = np.diff(self.holders.indptr)
-        self.rarity = ((1 + np.log((1 + layout.chunks) / (1 + self.frequency))) ** RARITY_POWER).astype(
-            np.float32
-        )
+        rarity = (1 + np.log((1 + layout.chunks) / np.arange(1, layout.chunks + 2))) ** RARITY_POWER
+        self.rarity = (np.rint(_RARITY_STEPS * rarity) / _RARITY_STEPS).astype(np.float32)[self.frequency]
         self.scales = scales(self.distinct)
         # Scaled so that a chunk's product with itself is about 1 in every view.
         self.rarity *= layout.chunks / (self.rarity @ self.frequency / self.distinct[: layout.chunks].mean())
 
-    def _by_transition(self, start: int, stop: int) -> sparse.csc_array:
-        """These windows, transposed. Slicing `held` would first copy them."""
-        bounds = self.held.indptr[start : stop + 1]
-        entries = slice(bounds[0], bounds[-1])
-        arrays = (self.held.data[entries], self.held.indices[entries], bounds - bounds[0])
-        return sparse.csr_array(arrays, (stop - start, self.held.shape[1])).tocsc()
+    def _by_transition(self, chunks: int) -> sparse.csc_array:
+        """The chunks, transposed. Slicing `held` would first copy them."""
+        bounds = self.held.indptr[: chunks + 1]
+        arrays = (self.held.data[: bounds[-1]], self.held.indices[: bounds[-1]], bounds)
+        return sparse.csr_array(arrays, (chunks, self.held.shape[1])).tocsc()
 
     def narrowed(self, hashes: Hashes) -> "Counts":
         """Enough to make a table of these transitions alone."""
@@ -70,16 +72,19 @@ class Counts:
         chunks = self.layout.chunks
         is_common = self.frequency > _COMMON_SHARE * chunks
         products = np.zeros((len(self.distinct), chunks), np.float32)
+        held = (self.held.indptr, self.held.indices)
         rare = np.where(is_common, np.float32(0), self.rarity)
-        _add_rare(
-            self.held.indptr, self.held.indices, rare, self.holders.indptr, self.holders.indices, products
-        )
-        passages = self._by_transition(chunks, len(self.distinct))
-        for columns in _blocks(np.flatnonzero(is_common)):
-            roots = np.sqrt(self.rarity[columns])
-            block = self.holders[:, columns].toarray() * roots
-            products[:chunks] += block @ block.T
-            products[chunks:] += (passages[:, columns].toarray() * roots) @ block.T
+        _add_rare(*held, rare, self.holders.indptr, self.holders.indices, products)
+        # Common transitions are bits, and those in one word are equally rare.
+        rarities, kinds, sizes = np.unique(self.rarity[is_common], return_inverse=True, return_counts=True)
+        words = -(-sizes // 32)
+        offsets = 32 * (np.cumsum(words) - words) - (np.cumsum(sizes) - sizes)
+        order = np.argsort(kinds, kind="stable")
+        places = np.full(len(is_common), -1, np.int32)
+        places[np.flatnonzero(is_common)[order]] = np.arange(len(order)) + offsets[kinds[order]]
+        bits = np.zeros((len(products), words.sum()), np.uint32)
+        _set_bits(*held, places, bits)
+        _add_common(bits, np.ascontiguousarray(bits[:chunks].T), np.repeat(rarities, words), products)
         products *= self.scales[LEARNED, :, None]
         products *= self.scales[LEARNED, :chunks]
         return products
@@ -113,3 +118,26 @@ def _add_rare(
             if weight:
                 for entry in range(np.uint32(holder_bounds[number]), np.uint32(holder_bounds[number + 1])):
                     products[window, np.uint32(holders[entry])] += weight
+
+
+@kernel
+def _set_bits(bounds: Ints, numbers: Ints, places: Ints, bits: Bits) -> None:
+    for window in range(len(bounds) - 1):
+        for number in numbers[bounds[window] : bounds[window + 1]]:
+            if places[number] >= 0:
+                bits[window, places[number] >> 5] |= 1 << (places[number] & 31)
+
+
+@kernel
+def _add_common(windows: Bits, chunks: Bits, weights: Floats, products: Floats) -> None:
+    """`windows` is by window and word, `chunks` by word and chunk. A block of words stays in the cache."""
+    for block in range(0, len(weights), 32):
+        for window in range(len(windows)):
+            sums = products[window]
+            for word in range(block, min(block + 32, len(weights))):
+                own, others, weight = windows[window, word], chunks[word], weights[word]
+                if own:
+                    for chunk in range(len(sums)):
+                        sums[chunk] += weight * np.float32(
+                            np.int32(count_bits(np.uint32(own & others[chunk])))
+                        )

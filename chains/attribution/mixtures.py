@@ -11,7 +11,9 @@ from chains.attribution.counts import Counts
 from chains.attribution.layout import Indices
 from chains.attribution.table import CHAIN, Chains, read_only
 from chains.attribution.tokens import Floats, Ints
-from chains.kernels import kernel
+from chains.kernels import kernel, summing_kernel
+
+_TINY = np.float32(1e-30)
 
 
 class Mixtures:
@@ -21,7 +23,7 @@ class Mixtures:
         self.totals = np.bincount(authors, counts.distinct[: len(kept)] * kept)
         holders = counts.holders
         self.bounds, self.users, self.uses = _by_author(
-            holders.indptr, holders.indices, np.where(kept, authors, -1)
+            holders.indptr, holders.indices, np.where(kept, authors, -1), len(self.totals)
         )
 
     def chains(self) -> Chains:
@@ -61,19 +63,31 @@ def _per_use(totals: NDArray[np.number]) -> Floats:
 
 
 @kernel
-def _by_author(bounds: Ints, chunks: Ints, authors: Indices) -> tuple[Ints, Ints, Floats]:
+def _by_author(bounds: Ints, chunks: Ints, authors: Indices, candidates: int) -> tuple[Ints, Ints, Floats]:
     """Turn each transition's chunks, which are in order of author, into authors and counts. -1 is skipped."""
-    user_bounds = np.zeros(len(bounds), np.int32)
-    users, uses = np.empty(len(chunks), np.int32), np.zeros(len(chunks), np.float32)
+    user_bounds, many = np.zeros(len(bounds), np.int32), max(4, candidates // 2)
+    room = 0
+    for number in range(len(bounds) - 1):
+        size = bounds[number + 1] - bounds[number]
+        room += candidates if size >= many else size
+    users, uses = np.empty(room, np.int32), np.zeros(room, np.float32)
     count = 0
     for number in range(len(bounds) - 1):
-        last = -1
-        for entry in range(bounds[number], bounds[number + 1]):
-            author = authors[chunks[entry]]
-            if author >= 0:
-                count += author != last
-                users[count - 1] = last = author
-                uses[count - 1] += 1
+        listed = chunks[bounds[number] : bounds[number + 1]]
+        if len(listed) >= many:
+            for author in range(candidates):
+                users[count + author] = author
+            for chunk in listed:
+                if authors[chunk] >= 0:
+                    uses[count + authors[chunk]] += 1
+            count += candidates
+        else:
+            last = -1
+            for chunk in listed:
+                if authors[chunk] >= 0:
+                    count += authors[chunk] != last
+                    users[count - 1] = last = authors[chunk]
+                    uses[count - 1] += 1
         user_bounds[number + 1] = count
     return user_bounds, users[:count], uses[:count]
 
@@ -87,11 +101,12 @@ def _weigh(bounds: Ints, users: Ints, uses: Floats, per_use: Floats) -> Floats:
             weights[entry] = uses[entry] * per_use[users[entry]]
             total += weights[entry]
         for entry in range(bounds[number], bounds[number + 1]):
-            weights[entry] = np.log(np.float32(1) + weights[entry] * np.float32(len(per_use)) / total)
+            if weights[entry]:
+                weights[entry] = np.log(np.float32(1) + weights[entry] * np.float32(len(per_use)) / total)
     return weights
 
 
-@kernel
+@summing_kernel
 def _hold_out(
     bounds: Ints,
     numbers: Ints,
@@ -107,29 +122,38 @@ def _hold_out(
     seen: Floats,
 ) -> None:
     """Score `windows` as if `author` had not written `chunks`. `own` is scratch, zero before and after."""
+    candidates = len(per_use)
     for chunk in chunks:
-        for number in numbers[bounds[chunk] : bounds[chunk + 1]]:
-            own[number] += 1
-    rates = np.empty(len(per_use), np.float32)
+        for held in numbers[bounds[chunk] : bounds[chunk + 1]]:
+            own[np.uint32(held)] += 1
+    rates = np.empty(candidates, np.float32)
     for window in windows:
-        odds = np.ones(len(per_use))  # Multiplied up, to take a logarithm only now and then.
+        odds = np.ones(candidates)  # Multiplied up, to take a logarithm only now and then.
         for i in range(bounds[window], bounds[window + 1]):
-            first, stop = np.uint32(user_bounds[numbers[i]]), np.uint32(user_bounds[numbers[i] + 1])
-            left_out, total = np.float32(own[numbers[i]]), np.float32(0)
-            for entry in range(first, stop):
-                user = np.uint32(users[entry])
-                rates[user] = (uses[entry] - left_out * np.float32(user == author)) * per_use[user]
-                total += rates[user]
-            if total > 0:
-                seen[window] += 1
-                per_pooled = len(per_use) / total
+            number = np.uint32(numbers[i])
+            first, stop = np.uint32(user_bounds[number]), np.uint32(user_bounds[number + 1])
+            left_out, total = np.float32(own[number]), np.float32(0)
+            if stop - first == candidates:
+                for user in range(candidates):
+                    kept = uses[first + np.uint32(user)] - left_out * np.float32(user == author)
+                    rates[user] = kept * per_use[user]
+                    total += rates[user]
+                per_pooled = np.float32(candidates) / max(total, _TINY)
+                for user in range(candidates):
+                    odds[user] *= np.float32(1) + rates[user] * per_pooled
+            else:
                 for entry in range(first, stop):
-                    user = np.uint32(users[entry])
-                    odds[user] *= 1 + rates[user] * per_pooled
-            if i % 32 == 0 or i == bounds[window + 1] - 1:
-                for candidate in range(len(odds)):
+                    kept = uses[entry] - left_out * np.float32(users[entry] == author)
+                    rates[entry - first] = kept * per_use[np.uint32(users[entry])]
+                    total += rates[entry - first]
+                per_pooled = np.float32(candidates) / max(total, _TINY)
+                for entry in range(first, stop):
+                    odds[np.uint32(users[entry])] *= np.float32(1) + rates[entry - first] * per_pooled
+            seen[window] += total > 0
+            if i % 64 == 0 or i == bounds[window + 1] - 1:
+                for candidate in range(candidates):
                     scores[window, candidate] += np.log(odds[candidate])
                     odds[candidate] = 1
     for chunk in chunks:
-        for number in numbers[bounds[chunk] : bounds[chunk + 1]]:
-            own[number] = 0
+        for held in numbers[bounds[chunk] : bounds[chunk + 1]]:
+            own[np.uint32(held)] = 0

@@ -33,7 +33,10 @@ class Transitions:
 
 @dataclass(frozen=True)
 class Chains:
-    """For each transition, the authors who use it and its weight in their chains. For the rest it is zero."""
+    """For each transition, the authors who use it and its weight in their chains. For the rest it is zero.
+
+    A transition that many use lists every author, so that its loops run over whole rows.
+    """
 
     bounds: Ints
     users: Ints
@@ -117,6 +120,12 @@ def _add_chain(
 ) -> None:
     for i in range(len(numbers)):
         number, slot, scale = numbers[i], np.uint32(slots[i]), scales[i]
-        if number >= 0:
-            for entry in range(np.uint32(bounds[number]), np.uint32(bounds[number + 1])):
+        if number < 0:
+            continue
+        first, stop = np.uint32(bounds[number]), np.uint32(bounds[number + 1])
+        if stop - first == sums.shape[1]:
+            for candidate in range(sums.shape[1]):
+                sums[slot, candidate] += scale * weights[first + np.uint32(candidate)]
+        else:
+            for entry in range(first, stop):
                 sums[slot, np.uint32(users[entry])] += scale * weights[entry]
