@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -43,4 +44,6 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, InputError):
             return errors.error_page(400, "That cannot be done", str(exception))
+        if isinstance(exception, DataError) and "NUL" in str(exception):  # which PostgreSQL cannot hold
+            return errors.error_page(400, "That cannot be done", "It holds a null character. Remove that.")
         return errors.disk_full() if errors.is_disk_full(exception) else None

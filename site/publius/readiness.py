@@ -17,6 +17,7 @@ from django.shortcuts import render
 
 import chains
 from publius.processes import Child
+from publius.startup import loading
 
 logger = logging.getLogger(__name__)
 
@@ -62,10 +63,11 @@ def _prepare() -> None:
         # Compiling holds the interpreter's lock for seconds at a time, so another process fills the cache.
         if not stamp.exists() or stamp.read_text() != fingerprint:
             Child("publius.compiling").process.wait()
-        _watch_for_compiling()
-        from chains.warmup import warm_up
+        with loading():
+            _watch_for_compiling()
+            from chains.warmup import warm_up
 
-        warm_up()
+            warm_up()
         with suppress(OSError):
             stamp.write_text(fingerprint)
     except Exception:

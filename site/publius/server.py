@@ -25,8 +25,9 @@ def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
         stack.enter_context(startup.sole_server())
         listener = stack.enter_context(startup.listen(host, port))
         startup.allow_many_open_files()
-        startup.set_up_django()
-        server = _web_server(listener)
+        with startup.loading():
+            startup.set_up_django()
+            server = _web_server(listener)
         from publius.jobs.supervisor import Supervisor
 
         name = lasting_secret(settings.HOME / "worker-name")[:32]
@@ -37,6 +38,9 @@ def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
         _announce(address, exposed=not hosts.is_loopback(host))
         if settings.HTTPS:
             notice(f"It expects an HTTPS proxy at {settings.TRUSTED_PROXY} that forwards to {direct}.")
+        elif hosts.is_wildcard(host) and not settings.PUBLIC_URL:
+            named = direct.replace("localhost", socket.gethostname())
+            notice(f"Others can reach it at {named}/ or by this computer's IP address.")
         if browser:  # a text-mode browser would not return
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run()

@@ -66,7 +66,7 @@ DEFAULT_FROM_EMAIL = env.str("PUBLIUS_FROM_EMAIL", f"publius@{urlsplit(PUBLIC_UR
 
 # The site
 
-PRODUCT_APPS = [f"publius.{name}" for name in ("corpora", "training", "generation", "comparisons", "lab")]
+PRODUCT_APPS = [f"publius.{name}" for name in "corpora training generation comparisons case lab".split()]
 INSTALLED_APPS = [
     "publius.accounts",
     "publius.jobs",
@@ -201,6 +201,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},  # failed sign-ins are listed in the admin
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -1,6 +1,7 @@
 """Getting a process ready to serve or to work."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -40,6 +41,17 @@ def set_up_django() -> None:
     except OperationalError as error:
         cause = str(error).strip().splitlines()[0]
         raise InputError(f"The database cannot be used ({cause}): check DATABASE_URL and the disk.") from None
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """What imports create lasts as long as the process, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _keep_accounts_on() -> None:

@@ -110,6 +110,14 @@ def test_an_invitation_ends(teacher, invitation, ending):
     assert join(invitation.get_absolute_url(), "ann").status_code == 403
 
 
+def test_the_teacher_is_told_when_links_would_work_on_one_computer_only(teacher, invitation, settings):
+    assert "only on this computer" in teacher.get("/account/", HTTP_HOST="localhost:8000").text
+    settings.PUBLIC_URL = "https://publius.example"
+    page = teacher.get("/account/", HTTP_HOST="localhost:8000").text
+    assert "only on this computer" not in page
+    assert f"https://publius.example{invitation.get_absolute_url()}" in page
+
+
 def test_only_an_administrator_invites(sign_in):
     assert sign_in("ann").post(reverse("accounts:invite"), {"note": "Pals", "places": 2}).status_code == 403
 

@@ -8,9 +8,11 @@ import sys
 
 import pytest
 from django.core.management import call_command
+from django.urls import reverse
 
 from chains.errors import InputError
 from publius import hosts
+from publius.corpora.editing import create_corpus
 from publius.home import ACCOUNTS_MARKER
 from tests.servers import ROOT, environment
 
@@ -103,6 +105,11 @@ def test_the_policy_allows_only_the_sites_own_script(sign_in, address):
     assert policy["script-src"] == policy["default-src"] == "'self'"
     assert policy["frame-ancestors"] == policy["object-src"] == policy["base-uri"] == "'none'"
     assert "private" in response["Cache-Control"]
+
+
+def test_a_null_character_is_never_a_server_error(client, owner):
+    texts = reverse("corpora:texts", args=[create_corpus(owner).pk])
+    assert client.get(texts, {"q": "a\0b", "tag": "a\0b"}).status_code < 500
 
 
 def test_no_template_has_script_that_the_policy_would_block():

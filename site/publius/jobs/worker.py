@@ -5,13 +5,15 @@ import sys
 import warnings
 
 from publius.processes import become_child
+from publius.startup import loading
 
 
 def main(quick: bool) -> None:
     become_child(niceness=5 if quick else 10)
     import django
 
-    django.setup()
+    with loading():
+        django.setup()
     from celery.exceptions import SecurityWarning
     from django.conf import settings
 

@@ -1,6 +1,7 @@
 """A person's own page: quotas, tokens, links and, for an administrator, invitations."""
 
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.conf import settings
@@ -15,6 +16,8 @@ from django.views.decorators.http import require_POST, require_safe
 from publius.accounts import quotas
 from publius.accounts.forms import EmailForm, InvitationForm, TokenForm
 from publius.accounts.models import ApiToken, Invitation, Owned, ShareLink, User
+from publius.accounts.tags import public_url
+from publius.hosts import is_loopback
 from publius.jobs.models import Job
 from publius.paging import page_of
 
@@ -78,6 +81,7 @@ def _page(request: HttpRequest, **overrides: Any) -> HttpResponse:
         "tokens": page_of(request, ApiToken.objects.of(user).order_by("-created"), 20, "tokens"),
         "links": page_of(request, links.order_by("-created"), 20, "links"),
         "invitations": page_of(request, invitations.order_by("-created"), 20, "invitations"),
+        "links_are_local": is_loopback(urlsplit(public_url(request, "/")).hostname or ""),
         "token_form": TokenForm(),
         "invitation_form": InvitationForm(),
     }
