@@ -7,6 +7,7 @@ from django.urls import include, path, re_path
 from publius import health
 
 urlpatterns = [
+    path("api/", include("publius.api.urls")),
     re_path(r"^health/?$", health.health, name="health"),
     path("getting-ready/", health.getting_ready, name="getting-ready"),
     path("admin/", admin.site.urls),

@@ -39,8 +39,8 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-def voice_of(chain: Chain) -> Voice:
-    colour = chain.author.colour if chain.author else 0
+def voice_of(chain: Chain, coloured: bool = True) -> Voice:
+    colour = chain.author.colour if coloured and chain.author else 0
     return Voice(chain=str(chain.pk), name=chain.name, colour=colour, traceable=chain.corpus_id is not None)
 
 
@@ -93,7 +93,7 @@ def _column(chains: Sequence[Chain], options: dict[str, Any], whole: bool) -> Co
     if not whole and sum(len(sample.text) for sample in samples) > MOST_SHOWN:
         raise TooLongToShowError("That is too long to show here, but it can be downloaded.")
     return Column(
-        voices=[voice_of(chain) for chain in chains],
+        voices=[voice_of(chain, coloured=not whole) for chain in chains],
         samples=[{"text": sample.text} if whole else sample.as_dict() for sample in samples],
         notices=list(samples[0].notices),
         error="",

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Replace
 from django.http import Http404
@@ -56,8 +56,10 @@ def get_chain(user: Any, pk: UUID | str, edit: bool = False) -> Chain:
 
 
 def get_chains(user: Any, ids: Sequence[UUID]) -> list[Chain]:
-    """In the order given. One's own chains take a single plain query, since bots ask so often."""
-    found = Chain.objects.select_related("author").in_bulk(ids)
+    """In the order given. Plain SQL, since building the query would cost a bot more than its sample."""
+    keys = [Chain._meta.pk.get_db_prep_value(pk, connection) for pk in ids]
+    sql = f"SELECT * FROM {Chain._meta.db_table} WHERE id IN ({', '.join(['%s'] * len(ids))})"
+    found = {chain.pk: chain for chain in Chain.objects.raw(sql, keys)}
     others = {pk for pk in ids if pk not in found or found[pk].owner_id != user.pk}
     if others and visible_chains(user).filter(pk__in=others).count() != len(others):
         raise Http404

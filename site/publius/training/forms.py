@@ -37,17 +37,20 @@ class ChainForm(SelectionForm):
     def clean(self) -> None:
         super().clean()
         if not self.errors and "choose" not in self.data:
-            try:
-                self.settings()
-            except InputError as error:
-                self.add_error(None, str(error))
+            for name in ("order", "strength"):
+                try:
+                    self.settings(leave_out="strength" if name == "order" else "")
+                except InputError as error:
+                    return self.add_error(name, str(error))
 
     def fixed(self) -> dict[str, Any]:
         """What "Choose for me" takes as given."""
         return {name: self.cleaned_data[name] for name in ("unit", "split", "lowercase")}
 
-    def settings(self) -> Settings:
-        chosen = {name: self.cleaned_data[name] for name in ("order", "smoothing", "strength")}
+    def settings(self, leave_out: str = "") -> Settings:
+        chosen = {
+            name: self.cleaned_data[name] for name in ("order", "smoothing", "strength") if name != leave_out
+        }
         return as_settings(
             self.fixed() | {name: value for name, value in chosen.items() if value is not None}
         )

@@ -20,6 +20,8 @@ from publius.training import catalogue, recipes, trainer, transfer
 from publius.training.models import Chain
 
 _JOBS_PER_CORE = 2
+_WORDS_PER_JOB = 250_000
+_MOST_JOBS = 48
 
 
 @transaction.atomic
@@ -33,7 +35,9 @@ def train_later(chains: Iterable[Chain], user: Any) -> list[Job]:
             jobs[row.job.pk] = wanted[row.pk].job = row.job
         else:
             waiting.append(wanted[row.pk])
-    count = min(len(waiting), _JOBS_PER_CORE * cores())
+    # Other machines' workers can share only what is cut up, however few cores this one has.
+    for_size = min(sum(chain.words for chain in waiting) // _WORDS_PER_JOB, _MOST_JOBS)
+    count = min(len(waiting), max(for_size, _JOBS_PER_CORE * cores()))
     for group in (waiting[start::count] for start in range(count)):
         first, ids = group[0], [chain.pk for chain in group]
         title = f"Train {first.name}" + (f" and {len(group) - 1:,} more" if len(group) > 1 else "")

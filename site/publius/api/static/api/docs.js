@@ -1,0 +1,9 @@
+const reference = document.getElementById("reference");
+SwaggerUIBundle({
+  domNode: reference,
+  url: reference.dataset.schema,
+  validatorUrl: null,
+  deepLinking: true,
+  tryItOutEnabled: true,
+  defaultModelsExpandDepth: 0,
+});
