@@ -39,5 +39,10 @@ GLOSSARY = {
     "as likely as 1.",
     "self-test": "Publius hides known works from itself in turn, and guesses who wrote passages of them. "
     "Its probabilities come from how often it was right.",
+    "rolling window": "A stretch of fixed length that slides along the text and is scored at each step. A "
+    "short one shows more detail and more noise. It does not affect the hand-overs.",
+    "hidden markov model": "A hidden Markov model treats the author as a state that seldom changes, and "
+    "weighs every way of dividing the text. A hand-over is marked only if it fits the style far better "
+    "than one author does.",
     "verbal scale": "Fixed words for ranges of the likelihood ratio, as forensic reports use them.",
 }

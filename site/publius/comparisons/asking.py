@@ -46,6 +46,7 @@ def compare(
     uploads: Files = (),
     texts: Sequence[Text] = (),
     title: str = "",
+    as_batch: bool = False,
 ) -> Comparison | Batch:
     """Ask who wrote pasted prose, named files and texts of the corpus. Until `finished`, see the `job`."""
     given: list[Outside | Text] = [*texts]
@@ -54,16 +55,15 @@ def compare(
 
         prose = read_pasted(pasted).prose
         given.append(Outside(title or "Pasted text", title or _opening(prose), prose))
-    if len(uploads) == 1 and not given and (small := _read_if_small(*uploads[0])):
+    if len(uploads) == 1 and not given and not as_batch and (small := _read_if_small(*uploads[0])):
         given, uploads = [small], ()
     if not given and not uploads:
         raise InputError("Paste a text, choose a file, or tick one of the corpus's texts.")
-    if len(given) == 1 and not uploads:
+    if len(given) == 1 and not uploads and not as_batch:
         return _compare_one(user, corpus, question, given[0], title)
     count = len(given) + len(uploads)
-    return _compare_many(
-        user, corpus, question, given, uploads, title or (f"{count:,} texts" if count > 1 else uploads[0][0])
-    )
+    title = title or (f"{count:,} texts" if count > 1 else uploads[0][0] if uploads else given[0].title)
+    return _compare_many(user, corpus, question, given, uploads, title)
 
 
 def run_again(inquiry: Comparison | Batch) -> Comparison | Batch:

@@ -16,8 +16,6 @@ SHOWN = 4  # candidates; more colours than this cannot be told apart in running 
 PART_CHARACTERS = 14_000
 MARK = np.dtype([("start", "<i4"), ("end", "<i4"), ("who", "u1"), ("level", "u1")])
 QUOTED = 255  # in place of a candidate
-# The share of the text's tokens that are fainter than each level. The faintest stay uncoloured.
-_LEVELS = (0.3, 0.6, 0.8, 0.93)
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,8 @@ def colour(
     quoted: Sequence[tuple[int, int]] = (),
 ) -> Colouring:
     """`support` has a row for each of `names` and a column for each token: the higher, the more favoured."""
+    from chains.case.marking import LEVELS
+
     counted = ends > starts
     stretches = _merged(quoted)
     if stretches:
@@ -45,7 +45,7 @@ def colour(
     decided = lead > 0
     levels = np.zeros(len(lead), np.uint8)
     if decided.any():
-        levels[:] = np.searchsorted(np.quantile(lead[decided], _LEVELS), lead, "right")
+        levels[:] = np.searchsorted(np.quantile(lead[decided], LEVELS), lead, "right")
     marks = np.empty(len(lead), MARK)
     marks["start"], marks["end"], marks["who"], marks["level"] = starts, ends, who, levels
     quotes = np.array([(start, end, QUOTED, 0) for start, end in stretches], MARK)

@@ -174,7 +174,7 @@ def known_texts(fit: Fit) -> "list[Text]":
 def ensure_fitted(fit: Fit, progress: Progress = silent) -> Fit:
     """Make the fit and its default chains now, unless that has been done. For use inside a job."""
     fit.refresh_from_db()
-    if not fit.is_ready:
+    if not (fit.is_ready and files.intact(fit.file_name, fit.stored_bytes)):
         _make(fit, portion(progress, 0, 0.9))
     untrained = list(fit.chains.filter(stored_bytes=0))
     for done, chain in enumerate(untrained):
@@ -201,14 +201,23 @@ def _make(fit: Fit, progress: Progress) -> None:
     fit.refresh_from_db()
 
 
-@lru_cache(OPEN_FITS)
 def open_fit(fit: Fit) -> "attribution.Fit":
-    """The library's fit, mapped into memory. Rows of one id count as the same, so requests share it."""
-    from chains import attribution
-
+    """The library's fit, mapped into memory and shared between requests. A damaged one is made again."""
     if not fit.is_ready:
         raise InputError(fit.failure or "Publius is still learning these authors. Try again shortly.")
-    return attribution.load(files.local_path(fit.file_name))
+    if file := files.intact(fit.file_name, fit.stored_bytes):
+        return _mapped(file)
+    fit.stored_bytes = 0
+    fit.save(update_fields=["stored_bytes"])
+    fit_later(fit, fit.owner)
+    raise InputError("What Publius had learned of these authors was damaged, so it is being made again.")
+
+
+@lru_cache(OPEN_FITS)
+def _mapped(file: files.Intact) -> "attribution.Fit":
+    from chains import attribution
+
+    return attribution.load(file.path)
 
 
 def refresh(corpus: Corpus, **_: Any) -> None:

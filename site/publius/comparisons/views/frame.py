@@ -13,7 +13,12 @@ from publius.comparisons.models import Comparison, Likelihoods
 # Each tab's label and route. A route takes the comparison's id.
 TABS = [
     ("Verdict", "comparisons:comparison"),
+    ("Evidence", "case:evidence"),
+    ("Who wrote which part", "case:parts"),
+    ("Self-test", "case:self_test"),
+    ("Map", "case:map"),
     ("Plain likelihoods", "comparisons:likelihoods"),
+    ("Report", "case:report"),
 ]
 
 
