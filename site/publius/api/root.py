@@ -1,5 +1,6 @@
 """The API as a whole."""
 
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -53,8 +54,12 @@ class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         return operation.view_func.__name__
 
-    def get_openapi_schema(self, **options: Any) -> Any:
-        schema = super().get_openapi_schema(**options)
+    def get_openapi_schema(self, **_: Any) -> Any:
+        return self._described
+
+    @cached_property
+    def _described(self) -> Any:
+        schema = super().get_openapi_schema()
         error = errors.Error.model_json_schema(ref_template="#/components/schemas/{model}")
         schema["components"]["schemas"] |= error.pop("$defs") | {"Error": error}
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}

@@ -1,6 +1,6 @@
 """One question about many texts."""
 
-from typing import Any, Literal
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponseBase
@@ -21,7 +21,8 @@ from publius.readiness import needs_kernels
 
 router = Router(tags=["Comparisons"])
 
-Sort = Literal[tuple(sign + name for name in batches.SORTS for sign in ("", "-"))]  # type: ignore[valid-type]
+_SORTS = "|".join(batches.SORTS)
+Sort = Annotated[str, Field(pattern=f"^-?({_SORTS})$")]
 
 
 class NewBatch(Weighted):
@@ -52,7 +53,7 @@ def compare_texts(request: HttpRequest, body: NewBatch, wait: Wait = USUAL_SECON
     if not texts:
         raise Invalid(("text_ids", "The corpus has no questioned texts, so name some."))
     question = body.question(corpus)
-    batch = asking._compare_many(request.user, corpus, question, texts, (), body.title or "Texts")
+    batch = asking.compare(request.user, corpus, question, texts=texts, title=body.title, as_batch=True)
     return _awaited(request, batch.pk, patience)
 
 
@@ -67,7 +68,7 @@ def compare_files(
     corpus = steady_corpus(request.user, body.corpus, patience)
     question = body.question(corpus)
     named: Any = [(file.name, file) for file in files]
-    batch = asking._compare_many(request.user, corpus, question, (), named, body.title or "Files")
+    batch = asking.compare(request.user, corpus, question, uploads=named, title=body.title, as_batch=True)
     return _awaited(request, batch.pk, patience)
 
 

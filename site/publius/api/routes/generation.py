@@ -226,7 +226,7 @@ def _of_authors(user: Any, corpus_id: UUID, body: Commission, patience: Patience
             raise Invalid(("authors", f"Name at most {writing.MOST_VOICES} of the {len(authors):,} authors."))
     settings, selection = None, EVERYTHING
     if body.settings or body.order:
-        asked = body.settings or ChainSettings()
+        asked = body.settings or ChainSettings.model_validate({})
         if asked.order is None and (body.order or 0) > default_order(asked.unit):
             with blame("order"):
                 asked.order = catalogue.as_settings({"unit": asked.unit, "order": body.order}).order

@@ -85,7 +85,7 @@ def upload_files(request: HttpRequest, files: File[list[UploadedFile]], body: Fo
         blame("files"),
         into_corpus(request.user, body.corpus, body.corpus_name or uploads.name_for(names)) as to,
     ):
-        job = uploads.receive(to, list(zip(names, files, strict=True)), **form.overruled())  # type: ignore[arg-type]
+        job = uploads.receive(to, list(zip(names, files, strict=True)), **form.overruled())
     return {"corpus": to.pk, "job": job}
 
 
