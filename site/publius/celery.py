@@ -23,7 +23,9 @@ if settings.REDIS_URL:
     # A busy worker must leave messages for the idle ones.
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+        # Acknowledgements stay in the worker. One that failed to reach Redis would keep its slot for ever,
+        # and a worker with no free slot never listens again.
+        broker_transport_options={"ack_emulation": False, "socket_connect_timeout": 2, "max_retries": 0},
         task_acks_late=True,
         worker_prefetch_multiplier=1,
     )

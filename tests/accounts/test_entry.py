@@ -173,5 +173,11 @@ def test_a_token_is_shown_once_and_only_its_owner_revokes_it(sign_in):
     revoke = reverse("accounts:revoke-token", args=[ApiToken.objects.get().pk])
     assert eve.post(revoke).status_code == 404
     assert ApiToken.authenticate(secret) == ann.user
+    used = ApiToken.objects.get().last_used
+    ApiToken.authenticate(secret)
+    assert ApiToken.objects.get().last_used == used is not None
+    User.objects.update(is_active=False)
+    assert ApiToken.authenticate(secret) is None
+    User.objects.update(is_active=True)
     ann.post(revoke)
     assert ApiToken.authenticate(secret) is None

@@ -32,8 +32,11 @@ def site(tmp_path_factory, postgresql_url, redis):
 
 
 def test_redis_down_at_upload_and_then_back_empty(site, redis):
-    site.ended(site.upload(TEXTS))
-    redis.stop()
+    with site.gate_shut():  # the worker is busy, so it first hears of the loss when it ends its job
+        earlier = site.upload(TEXTS)
+        site.held()
+        redis.stop()
+    site.assert_whole(earlier, TEXTS)
     corpus = site.upload(TEXTS)
     assert site.server.health().items() >= {"database": True, "broker": False}.items()
     site.server.wait_to_say("The broker did not answer")

@@ -26,7 +26,7 @@ def deployment(tmp_path_factory):
 def site(deployment):
     """The tests share a server until one of them stops it."""
     if not deployment.processes or deployment.server.process.poll() is not None:
-        deployment.serve()
+        deployment.serve("--host", "127.0.0.2")  # a name that it must learn from the option
     return deployment
 
 

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AbstractUser
 from django.contrib.auth.models import UserManager as StockUserManager
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 
@@ -122,15 +122,18 @@ class ApiToken(Owned):
 
     @classmethod
     def authenticate(cls, secret: str) -> User | None:
-        token = (
-            cls.objects.select_related("owner").filter(digest=_digest(secret), owner__is_active=True).first()
+        digest, now = _digest(secret), timezone.now()
+        lately = connection.ops.adapt_datetimefield_value(now - timedelta(minutes=5))
+        # Plain SQL, since building the query would cost a script more than its sample does.
+        sql = (
+            f"SELECT u.*, t.last_used > %s AS used_lately FROM {User._meta.db_table} u "
+            f"JOIN {cls._meta.db_table} t ON t.owner_id = u.id WHERE t.digest = %s AND u.is_active"
         )
-        if token is None:
-            return None
+        user: Any = next(iter(User.objects.raw(sql, [lately, digest])), None)
         # A write on every call would queue a script's requests behind one another.
-        if not token.last_used or timezone.now() - token.last_used > timedelta(minutes=5):
-            cls.objects.filter(pk=token.pk).update(last_used=timezone.now())
-        return token.owner
+        if user and not user.used_lately:
+            cls.objects.filter(digest=digest).update(last_used=now)
+        return user
 
 
 class ShareLink(Owned):

@@ -17,11 +17,15 @@ class QuotaError(InputError):
 
 def storage_used(user: Any) -> int:
     """The sum of `stored_bytes` over every owned model that has such a field."""
-    return sum(
-        model._base_manager.filter(owner=user.pk).aggregate(total=Sum("stored_bytes"))["total"] or 0
+    first, *others = (
+        model._base_manager.filter(owner=user.pk)
+        .order_by()
+        .values("owner")
+        .annotate(total=Sum("stored_bytes"))
         for model in apps.get_models()
         if issubclass(model, Owned) and any(field.name == "stored_bytes" for field in model._meta.fields)
     )
+    return sum(row["total"] for row in first.union(*others, all=True))
 
 
 def storage_allowed(user: Any) -> int:
