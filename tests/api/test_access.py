@@ -77,6 +77,7 @@ def test_a_reader_writes_but_changes_nothing(account):
         bob("delete", address, status=404)
     ann("patch", readers, {"remove": ["bob"]})
     assert bob.faults("/generate", chains=[chain]) == ["chains"]
+    assert bob.faults("/generate", corpus=corpus) == ["corpus"]
 
 
 def test_pages_of_a_list_lead_to_one_another(api):
@@ -88,6 +89,8 @@ def test_pages_of_a_list_lead_to_one_another(api):
         address, seen = page["next"], seen + [corpus["name"] for corpus in page["items"]]
     assert seen == made[::-1]
     assert api.get("/corpora?limit=0", 422)["errors"][0]["field"] == "limit"
+    for wait in ("61", "nan"):
+        assert api.get(f"/corpora/{page['items'][0]['id']}?wait={wait}", 422)["errors"][0]["field"] == "wait"
 
 
 def test_every_refusal_is_json(api, monkeypatch):

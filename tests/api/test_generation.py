@@ -50,3 +50,15 @@ def test_other_settings_are_trained_on_the_way_and_faults_name_their_field(api, 
     ]
     for field, body in faults:
         assert api.faults("/generate", **body) == [field], body
+
+
+def test_a_bot_follows_its_corpus_at_little_cost(api, run_jobs, django_assert_max_num_queries):
+    corpus = api.post("/texts", text="The cat sat down.", author="Ann")["corpus"]
+    api.post("/generate", corpus=corpus)
+    with django_assert_max_num_queries(3):
+        assert api.post("/generate", corpus=corpus)["samples"] == [{"text": "The cat sat down."}]
+    api.post("/texts", corpus=corpus, text="A dog ran off.", author="Ann")
+    assert api.post("/generate", corpus=corpus, contain=["dog"])["samples"] == [{"text": "A dog ran off."}]
+    api.post("/texts", corpus=corpus, text="One hen flew up.", author="Ann")
+    run_jobs()
+    assert api.post("/generate", corpus=corpus, contain=["hen"])["samples"] == [{"text": "One hen flew up."}]

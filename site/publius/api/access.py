@@ -14,12 +14,10 @@ class Token(HttpBearer):
     openapi_description = "Make one on your account's page. A server without accounts needs none."
 
     def __call__(self, request: HttpRequest) -> Any:
-        if settings.ACCOUNTS:
-            user = super().__call__(request)
-        else:
+        if not settings.ACCOUNTS:
             _refuse_other_sites(request)
-            user = User.personal()
-        if user:
+            return request.user
+        if user := super().__call__(request):
             request.user = user
         return user
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from time import monotonic, sleep
 from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 Found = TypeVar("Found")
 
 USUAL_SECONDS = 30
-Wait = Annotated[float, Field(ge=0, le=60, description="How many seconds to wait for the worker, at most.")]
+_DESCRIBED = {"type": "number", "minimum": 0, "maximum": 60, "description": "Seconds to wait for the worker."}
+Wait = Annotated[float, Field(ge=0, le=60), WithJsonSchema(_DESCRIBED)]
 
 # A waiting request holds one of the server's threads, and most must stay free for the others.
 _places = threading.Semaphore(6)

@@ -1,5 +1,6 @@
 """Writing, and saved samples."""
 
+import hashlib
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from chains.errors import InputError
 from chains.language.settings import default_order
+from publius.api import recent
 from publius.api.errors import Invalid, blame, quotes
 from publius.api.lookups import authors_called, steady_corpus
 from publius.api.paging import paged
@@ -215,6 +217,9 @@ def _trained(user: Any, body: Commission, patience: Patience) -> list[Chain]:
 
 
 def _of_authors(user: Any, corpus_id: UUID, body: Commission, patience: Patience) -> list[Chain]:
+    voices = hashlib.sha256(repr((body.authors, body.settings, body.order)).encode()).digest()
+    if chains := recent.recall(user, corpus_id, voices):
+        return chains
     corpus = steady_corpus(user, corpus_id, patience)
     if body.authors:
         authors = authors_called(list(corpus.authors.all()), body.authors, "authors")
@@ -233,7 +238,9 @@ def _of_authors(user: Any, corpus_id: UUID, body: Commission, patience: Patience
         form = asked.form("settings.")
         settings, selection = form.settings(), form.selection()
     with blame("authors"):
-        return catalogue.voices_for(authors, settings, selection)
+        chains = catalogue.voices_for(authors, settings, selection)
+    recent.note(corpus, voices, chains)
+    return chains
 
 
 def _field_at_fault(error: InputError, body: Commission) -> str | None:
