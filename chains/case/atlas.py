@@ -23,6 +23,7 @@ Doubles = NDArray[np.float64]
 
 COMMON, POOLED_WEIGHT, RESAMPLES = 300, 200, 200
 MOST_AUTHORS, MOST_LEAVES = 100, 150
+_FEWEST_MEASURED, _TOKENS_FOR_EACH = 100, 25
 _MARKERS = {1: 6, 2: 3, 3: 2}  # How many, by the number of words in each.
 
 
@@ -58,6 +59,8 @@ class Spot:
 class Atlas:
     authors: list[str]
     works: list[Spot]
+    measured: int
+    """How many of the commonest tokens the map and the trees rest on."""
     variance: tuple[float, float]
     """The share of the works' differences that each axis shows."""
     author_tree: Tree | None
@@ -91,10 +94,14 @@ def draw_map(known: Concordance, questioned: "Text | None" = None, progress: Pro
     bits = cross_entropies(texts, owners, len(common) + 1)
 
     progress("Growing the trees", 0.3)
-    rates = np.array([np.bincount(text, minlength=len(common) + 1)[:-1] / len(text) for text in texts])
+    # A token that a work seldom has room for tells of its topic, so short works are measured on fewer.
+    measured = min(len(common), max(_FEWEST_MEASURED, int(np.median(sizes[works])) // _TOKENS_FOR_EACH))
+    rates = np.array([np.bincount(text, minlength=measured)[:measured] / len(text) for text in texts])
     scores = (rates - rates[owners >= 0].mean(axis=0)) / (rates[owners >= 0].std(axis=0) + 1e-4)
-    profiles = [scores[owners == place].mean(axis=0) for place in range(len(authors))]
-    author_tree = grow(authors + names[len(works) :], np.vstack([profiles, scores[len(works) :]]))
+    profiles = np.array([scores[owners == place].mean(axis=0) for place in range(len(authors))])
+    # Measured from the mean work, the author of most of the works would have no direction of their own.
+    by_author = np.vstack([profiles, scores[len(works) :]]) - profiles.mean(axis=0)
+    author_tree = grow(authors + names[len(works) :], by_author)
     work_tree = grow(names, scores) if len(names) <= MOST_LEAVES else None
     points, variance = _flatten(_unit(scores), len(works))
 
@@ -108,7 +115,9 @@ def draw_map(known: Concordance, questioned: "Text | None" = None, progress: Pro
         for name, writer, text, (x, y), row in zip(names, writers, texts, points, bits.tolist(), strict=True)
     ]
     markers.sort(key=lambda marker: marker.author)
-    return Atlas(authors, spots, variance, author_tree, work_tree, markers, len(known.authors) - len(authors))
+    return Atlas(
+        authors, spots, measured, variance, author_tree, work_tree, markers, len(known.authors) - len(authors)
+    )
 
 
 def cross_entropies(texts: list[NDArray[np.int32]], owners: NDArray[np.int64], states: int) -> Doubles:

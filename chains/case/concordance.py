@@ -109,7 +109,7 @@ class Concordance:
     def load(cls, path: str | Path, read: Reader) -> "Concordance":
         """The file holds no prose, so passages come from `read`."""
         facts, arrays = open_arrays(path, _MAGIC, _FORMAT, "concordance")
-        return cls(**facts, read=read, **arrays)
+        return cls(facts["authors"], facts["works"], facts["types"], read, **arrays)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -71,7 +71,8 @@ def evaluate(fit: Fit, words: int = _USUAL_WORDS) -> Evaluation:
     bands = np.digitize(trials.probability, _BANDS[1:-1])
     reliability = [
         Band(
-            *_BANDS[band : band + 2],
+            _BANDS[band],
+            _BANDS[band + 1],
             int(at.sum()),
             float(trials.probability[at].mean()),
             float(right[at].mean()),

@@ -1,6 +1,7 @@
 """An analysis as pages, commands and the report show it: a sentence, charts and tables."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -79,8 +80,8 @@ class Table:
 @dataclass(frozen=True)
 class Series:
     name: str
-    x: list[float | None]
-    y: list[float | None]
+    x: Sequence[float | None]
+    y: Sequence[float | None]
     """None breaks a line."""
     mark: Literal["line", "dotted line", "area", "guide", "points", "star", "text"] = "line"
     author: str = ""

@@ -17,14 +17,14 @@ Doubles = NDArray[np.float64]
 Ids = NDArray[np.int32]
 
 BLOCK = 10
-_LEAD = 5.0  # How far an author's own score is expected to stand above the others'.
+_LEAD = 6.0  # How far an author's own score is expected to stand above the others'.
 _OFFSET = 0.6  # The share of the text's mean departure that is put down to the work.
 _MOST_AT_THE_START, _ROUNDS = 4, 5
 _FIRST_HEAT, _STYLE_HEAT, _VOCABULARY_HEAT = 0.5, 0.35, 0.35
 _EAGER, _USUAL, _RELUCTANT = 1e-2, 2e-3, 1e-5  # Chances of a hand-over after a block.
 _RADIUS = 100  # Nearby tokens are no evidence for one another: words come in bursts.
 # In nats: what a path must gain over one author, for each hand-over and for every so many blocks;
-_PROOF, _PLAIN_PROOF, _ENTRY, _ENTRY_BLOCKS = 11, 26, 10, 2000
+_PROOF, _PLAIN_PROOF, _ENTRY, _ENTRY_BLOCKS = 11, 30, 20, 2000
 _CHOICE, _PLAIN_CHOICE = 5, 9  # and what each hand-over costs in the choice among paths that do.
 
 

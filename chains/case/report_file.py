@@ -68,7 +68,7 @@ def _section(section: Section, report: Report) -> Iterator[str]:
             svg = files["svg"].decode()
             yield f"<figure>{heading}{svg[svg.index('<svg') :]}{note}</figure>"
         elif len(exhibit.columns) > _SHOWN_COLUMNS or (exhibit.folded and len(exhibit.rows) > _SHOWN_ROWS):
-            yield f'<p class="files">{escape(exhibit.title)}, in numbers: {links}</p>'
+            yield f'<p class="files">In numbers: {escape(exhibit.title)} {links}</p>'
         elif exhibit.folded:
             yield f'{_table(exhibit, report.colours)}<p class="files">{links}</p>'
         else:
@@ -105,7 +105,7 @@ def _text(report: Report) -> str:
     assert weighing
     names = weighing.candidates[:2]
     hues = [report.colours[name] % len(PALETTE) for name in names]
-    tints = [f"tint author-{hues[0]}", f"tint author-{hues[1]}" + " twin" * (hues[0] == hues[1])]
+    tints = [f"tint author-{hues[0]}", f"tint author-{hues[1]} second"]
     key = " and ".join(
         f'<span class="{tint} level-3">{escape(name)}</span>' for tint, name in zip(tints, names, strict=True)
     )

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from chains import attribution
 from chains.attribution.questioned import FEWEST_WORDS, listed
 from chains.case import sections
-from chains.case.atlas import COMMON, RESAMPLES, draw_map
+from chains.case.atlas import RESAMPLES, draw_map
 from chains.case.brief import Brief, fit_fairly
 from chains.case.concordance import Concordance
 from chains.case.evaluation import evaluate
@@ -40,10 +40,16 @@ def report(brief: Brief, fit: attribution.Fit | None = None, progress: Progress 
         weighing = weigh(fit, concordance, prose, first, second, portion(progress, 0.5, 0.6))
         parts = segment(fit, prose, closed=brief.closed, progress=portion(progress, 0.6, 0.8))
         found += [sections.evidence_section(weighing), sections.parts_section(parts)]
+    atlas = draw_map(concordance, brief.questioned, portion(progress, 0.8, 1))
     found += [
         sections.self_test_section(evaluate(fit, max(1, verdict.words))),
-        sections.map_section(draw_map(concordance, brief.questioned, portion(progress, 0.8, 1))),
-        Section("methods", "Methods", _methods(fit), [_settings(brief), _texts(brief, fit, verdict.words)]),
+        sections.map_section(atlas),
+        Section(
+            "methods",
+            "Methods",
+            _methods(fit, atlas.measured),
+            [_settings(brief), _texts(brief, fit, verdict.words)],
+        ),
     ]
     colours = {author: brief.colours.get(author, place) for place, author in enumerate(fit.candidates)}
     return Report(brief, found, weighing, colours)
@@ -54,7 +60,7 @@ def has_evidence(reason: str, words: int) -> bool:
     return reason != "unlike" and words >= FEWEST_WORDS
 
 
-def _methods(fit: attribution.Fit) -> str:
+def _methods(fit: attribution.Fit, measured: int) -> str:
     return (
         f"The text was compared with {len(fit.works):,} known works of {sum(w.words for w in fit.works):,} "
         f"words by {len(fit.candidates):,} candidates, using Publius {version('publius')}. Typography was "
@@ -66,7 +72,7 @@ def _methods(fit: attribution.Fit) -> str:
         "Scores became probabilities by logistic calibration on held-out works and held-out authors "
         f"({len(fit.trials.truth):,} passages). The score is a sum over tokens, which gives the evidence. "
         "Hand-overs were found by a hidden Markov model over authors. "
-        f"The map and the trees use the standardised frequencies of the {COMMON} commonest tokens, with "
+        f"The map and the trees use the standardised frequencies of the {measured} commonest tokens, with "
         f"cosine distance, average linkage and {RESAMPLES} bootstrap resamples. The result depends on the "
         "choice of candidates and known texts. It does not allow for imitation, translation or heavy "
         "editing, and it is evidence to weigh with other evidence, not proof."

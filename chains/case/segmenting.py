@@ -19,7 +19,7 @@ from chains.progress import Progress, portion, silent
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 50, 100_000
 _SHORTLIST, _POINTS = 6, 600
-_SLOPE_TOKENS = 400
+_SLOPE_TOKENS, _STEEPEST = 400, 3.5  # A self-test on few works can promise too steep a slope.
 _PIECE_SHARES, _FEWEST_BLOCKS = 1_000_000, 700  # A piece is as long as memory allows, and ten chunks or more.
 _SURE = 0.99
 
@@ -70,7 +70,8 @@ def segment(
     edges = np.concatenate([[0], tokens.starts[firsts[1:]], [len(prose)]])
     scores = _block_scores(fit, prose, edges, portion(progress, 0, 0.7))
 
-    slope = float(between(fit.calibration.lengths, fit.calibration.slopes, _SLOPE_TOKENS)) / _SLOPE_TOKENS
+    tested = float(between(fit.calibration.lengths, fit.calibration.slopes, _SLOPE_TOKENS))
+    slope = min(tested, _STEEPEST) / _SLOPE_TOKENS
     chosen = hidden.shortlist(scores, slope, _SHORTLIST)
     names, scores = (
         [fit.candidates[place] for place in chosen.tolist()],
@@ -101,7 +102,7 @@ def segment(
 
     progress("Judging each stretch", 0.85)
     stretches = threads.spread(stretch, range(len(bounds) - 1))
-    window = window or int(float(f"{np.clip(words[-1] / 10, 200, 2000):.1g}"))
+    window = window or _usual_window(int(words[-1]))
     span = int(np.clip(round(window * len(path) / max(1, words[-1])), 1, len(path)))
     opens = np.unique(np.linspace(0, len(path) - span, _POINTS).astype(int))
     running, middles = np.cumsum(np.vstack([0 * scores[:1], scores]), axis=0), opens + span // 2
@@ -116,6 +117,11 @@ def segment(
         dict(zip(names, doubted.T.round(3).tolist(), strict=True)),
         stretches,
     )
+
+
+def _usual_window(words: int) -> int:
+    """A twentieth of the text, from 500 words to 2,000; for a short text, a third."""
+    return int(float(f"{max(SHORTEST_WINDOW, min(words / 3, np.clip(words / 20, 500, 2000))):.1g}"))
 
 
 def check_window(window: int | None) -> None:

@@ -138,7 +138,7 @@ def _distinct(ranked: list[Phrase]) -> list[Phrase]:
             words.append(phrase)
         elif all(other.strongest.end <= here.start or here.end <= other.strongest.start for other in longer):
             longer.append(phrase)
-    return words[:_WORDS] + longer[:_PHRASES]
+    return sorted(words[:_WORDS] + longer[:_PHRASES], key=lambda phrase: -abs(phrase.share))
 
 
 def _habits(known: Concordance, tokens: Tokens, pair: Sequence[str]) -> list[Habit]:

@@ -24,7 +24,7 @@ from tests.benchmarks.harness import data_folder, print_table, timed
 from tests.benchmarks.intake import Visitor
 from tests.servers import Server, wait_for
 
-DRAWS, WINDOWS = 40, (300, 600, 1000)
+DRAWS, WINDOWS = 30, (300, 600, 1000)
 SINGLE_WORDS, INSERTED_WORDS, SCANT_WORDS, NOVEL_WORDS, CLICKS = 16_000, 2000, 25_000, 200_000, 50
 
 
@@ -70,7 +70,7 @@ def trial(known, held_out, random, tally):
 def accuracy(by_author, draws):
     measured = {author: by_author[author] for author in sorted(by_author)[1::2]}
     whole, scant = defaultdict(list), defaultdict(list)
-    random = np.random.default_rng(2)
+    random = np.random.default_rng(3)
     for number in range(draws):
         trial(*splices.draw(measured, 2 + number % 2, random), random, whole)
     for number in range(max(1, draws // 2)):

@@ -74,6 +74,7 @@ def test_evidence_by_click_by_key_by_phrase_and_by_chart(comparison):
     page.get_by_label("against").select_option("Cleo")
     page.get_by_role("button", name="Weigh").click()
     expect(page.locator(".lead")).to_contain_text("ahead of Cleo")
+    page.locator(".part p").last.click()
     page.locator(".reader").evaluate("reader => reader.scrollTop = reader.scrollHeight")
     expect(page.locator(".part").nth(1)).to_be_attached()
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chains.case.atlas import COMMON, MOST_LEAVES, RESAMPLES, Atlas, Tree
+from chains.case.atlas import MOST_LEAVES, RESAMPLES, Atlas, Tree
 from chains.case.exhibits import AUTHOR, Cell, Chart, Column, Grid, Section, Series, Table
 
 Bits = Sequence[float | None]
@@ -47,14 +47,14 @@ def _plane(atlas: Atlas) -> list[Chart | Table]:
         if spots := [spot for spot in atlas.works if spot.author == author]:
             x, y, names = [one.x for one in spots], [one.y for one in spots], [one.name for one in spots]
             series.append(
-                Series(author or "Questioned text", [*x], [*y], "points" if author else "star", author, names)
+                Series(author or "Questioned text", x, y, "points" if author else "star", author, names)
             )
     if len(series) > 13:  # Too many for a legend.
-        middles = np.array([np.mean([one.x, one.y], axis=1) for one in series])  # type: ignore[arg-type]
-        series.append(Series("", *middles.T.tolist(), "text", labels=[one.name for one in series]))  # type: ignore[misc]
+        x, y = np.transpose([np.array([one.x, one.y], float).mean(axis=1) for one in series]).tolist()
+        series.append(Series("", x, y, "text", labels=[one.name for one in series]))
     title, (across, up) = "The works on a map", atlas.variance
     note = (
-        f"Works that use the {COMMON} commonest words and marks alike lie close together. Two axes show only "
+        f"Works that use the {atlas.measured} commonest tokens alike lie close together. Two axes show only "
         f"{across + up:.0%} of their differences, so a map illustrates a verdict and cannot replace it."
     )
     labels = (f"First principal component ({across:.0%})", f"Second ({up:.0%})")
@@ -128,8 +128,8 @@ def _tree(key: str, title: str, tree: Tree, authors: dict[str, str]) -> list[Cha
         Series("", x, y),
         Series(
             "",
-            [*depths[joins]],
-            [*heights[joins]],
+            depths[joins],
+            heights[joins],
             "text",
             labels=[f"{100 * one.support:.0f}" for one in inner],
         ),

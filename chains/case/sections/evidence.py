@@ -29,7 +29,7 @@ def evidence_section(weighing: Weighing) -> Section:
             f"Topic rather than style may be driving this. Without the content words, {ahead} keeps little "
             "or none of the lead. Known texts by both on the same subject would settle it."
         )
-    exhibits = [_running_total(weighing), *_phrases(weighing), _habits(weighing), _views(weighing)]
+    exhibits = [_running_total(weighing), _views(weighing), *_phrases(weighing), _habits(weighing)]
     return Section("evidence", "The evidence", lead, exhibits, warnings)
 
 

@@ -63,7 +63,7 @@ def _warnings(found: Segmentation) -> list[str]:
 
 def _rolling(found: Segmentation) -> Chart:
     mark = "line" if len(found.centres) > 1 else "points"
-    series = [Series(name, [*found.centres], [*scores], mark, name) for name, scores in found.scores.items()]  # type: ignore[arg-type]
+    series = [Series(name, found.centres, scores, mark, name) for name, scores in found.scores.items()]
     if changes := [stretch.first_word for stretch in found.stretches[1:]]:
         low, high = float(np.min(list(found.scores.values()))), float(np.max(list(found.scores.values())))
         x = [word for change in changes for word in (change, change, None)]
@@ -84,7 +84,7 @@ def _posterior(found: Segmentation) -> Chart:
     return Chart(
         "hand-overs",
         "Who holds the pen, by the hidden Markov model",
-        [Series(name, [*found.centres], [*found.probabilities[name]], "area", name) for name in holders],
+        [Series(name, found.centres, found.probabilities[name], "area", name) for name in holders],
         x_label="Words",
         y_label="Probability",
         note="A steep edge is a hand-over whose place is clear. The model assumes that one of the candidates "

@@ -7,7 +7,7 @@ _MOST_IN_A_GRID = 100
 def self_test_section(test: Evaluation) -> Section:
     usual = next(level for level in test.accuracy if level.words == test.words)
     lead = (
-        f"With each known work hidden in turn, Publius named the right author for {usual.right:,} of "
+        f"Tested on known text that it had not read, Publius named the right author for {usual.right:,} of "
         f"{usual.passages:,} passages of about {usual.words:,} words ({usual.right / usual.passages:.1%}). "
         f"Guessing would get one in {len(test.candidates):,}."
     )
@@ -20,7 +20,7 @@ def _lengths(test: Evaluation) -> list[Chart | Table]:
     shares = [level.right / level.passages for level in test.accuracy]
     title = "Accuracy against the length of the passage"
     series = [
-        Series("Right", [*words], [*shares], "dotted line"),
+        Series("Right", words, shares, "dotted line"),
         Series("Guessing", [words[0], words[-1]], [1 / len(test.candidates)] * 2, "guide"),
     ]
     note = (

@@ -58,7 +58,8 @@ def _parts(analysis: Analysis, progress: Progress) -> None:
 
 def _map(analysis: Analysis, progress: Progress) -> None:
     known = case.Concordance.of(fits.known_texts(analysis.fit), portion(progress, 0, 0.2))
-    questioned = analysis.comparison and Text(analysis.comparison.name, analysis.comparison.prose)
+    comparison = analysis.comparison
+    questioned = Text(comparison.name, comparison.prose) if comparison else None
     atlas = case.draw_map(known, questioned, portion(progress, 0.2, 1))
     _store(analysis, {"section": sections.map_section(atlas).as_dict()})
 

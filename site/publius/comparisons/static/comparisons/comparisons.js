@@ -8,7 +8,7 @@
 
   document.addEventListener("pointerover", ({ target }) => {
     const [, who, level] = /who-(\d).*level-(\d)/.exec(target.className) ?? [];
-    if (who && target.closest(".prose")) target.title = `Favours ${document.querySelector(`[data-who="${who}"]`).value} ${STRENGTHS[level]}`;
+    if (who && target.closest(".reading .prose")) target.title = `Favours ${document.querySelector(`[data-who="${who}"]`).value} ${STRENGTHS[level]}`;
   });
 
   // Someone who brings a text of their own does not also mean those that the link had ticked.
