@@ -16,6 +16,7 @@ Bits = NDArray[np.uint32]
 
 RARITY_POWER = 0.5
 _RARITY_STEPS = 32
+_FEWEST_DIFFERENCES = 3
 _COMMON_SHARE = 1 / 50  # Past this share of the chunks, bits are quicker than lists.
 _BLOCK = 2048
 
@@ -24,7 +25,8 @@ class Counts:
     def __init__(self, corpus: Viewed, view: int, layout: Layout) -> None:
         self.layout = layout
         hashes, bounds = corpus.distinct(view, layout.windows)
-        keys = np.sort(hashes[: bounds[layout.chunks]])
+        keys = np.append(hashes[: bounds[layout.chunks]], np.uint32(0))  # A table needs at least one.
+        keys.sort()
         self.transitions = Transitions.of(keys[first_of_each(keys)])
         numbers = self.transitions.number(hashes)
         del keys, hashes
@@ -39,8 +41,11 @@ class Counts:
         rarity = (1 + np.log((1 + layout.chunks) / np.arange(1, layout.chunks + 2))) ** RARITY_POWER
         self.rarity = (np.rint(_RARITY_STEPS * rarity) / _RARITY_STEPS).astype(np.float32)[self.frequency]
         self.scales = scales(self.distinct)
+        # Where chunks hardly differ, as when the only mark is a full stop, any oddity would look decisive.
+        differences = self.frequency @ (1 - self.frequency / layout.chunks) / layout.chunks
+        self.telling = bool(differences >= _FEWEST_DIFFERENCES)
         # Scaled so that a chunk's product with itself is about 1 in every view.
-        self.rarity *= layout.chunks / (self.rarity @ self.frequency / self.distinct[: layout.chunks].mean())
+        self.rarity *= self.telling * self.frequency.sum() / max(1, self.rarity @ self.frequency)
 
     def _by_transition(self, chunks: int) -> sparse.csc_array:
         """The chunks, transposed. Slicing `held` would first copy them."""
@@ -97,7 +102,7 @@ class Counts:
         own_rows = [self.holders[:, columns].T @ dual for columns in _blocks(np.flatnonzero(has_row))]
         bounds = np.append(0, np.cumsum(np.where(has_row, 1, self.frequency))).astype(np.int32)
         kept = np.repeat(~has_row, self.frequency)
-        kept[self.holders.indptr[:-1]] = True
+        kept[self.holders.indptr[:-1][has_row]] = True
         row_numbers = self.holders.indices[kept]
         row_numbers[bounds[:-1][has_row]] = chunks + np.arange(has_row.sum())
         rarity, rows = read_only(self.rarity), read_only(np.vstack([dual, *own_rows]))

@@ -21,7 +21,7 @@ from chains.attribution.unlearning import Unlearning
 from chains.attribution.verdict import Verdict, Verification
 from chains.attribution.views import VIEWS, Lexicon
 
-FORMAT = 4
+FORMAT = 5
 """Raised whenever the same texts would give another fit."""
 _MAGIC = b"PUBLFIT\0"
 

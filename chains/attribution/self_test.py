@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chains.attribution.calibration import Calibration, cllr, fit_line
-from chains.attribution.standard import Doubles, Scale, Standard, blend, measure, standardise, weigh_others
+from chains.attribution.standard import (
+    Doubles,
+    Scale,
+    Standard,
+    blend,
+    handicap,
+    measure,
+    standardise,
+    weigh_others,
+)
 from chains.attribution.table import LEARNED
 from chains.attribution.tokens import Floats
 from chains.attribution.training import HeldOut
@@ -17,9 +26,8 @@ from chains.attribution.verdict import Reliability
 Indices = NDArray[np.int64]
 
 _WITHIN_WORK_TRUST = 0.5  # Passages of one work share their topic, so a test on them promises too much.
-_CHAIN_WEIGHTS = (np.log([120, 600]), np.array([0.75, 0.3]))  # By tokens: the chains help short texts most.
-_GROWTH = 1.0  # With k folds the lead grows by this over k squared: a quarter when the text doubles.
-_UNTESTED = 0.015  # Doubt for what no self-test sees: a change of genre or of period.
+_CHAIN_WEIGHTS = (np.log([120, 600]), np.array([1, 0.3]))  # By tokens: the chains help short texts most.
+_UNTESTED = 0.03  # The least doubt, for what no self-test sees: a change of genre or of period.
 _FOLD_PASSAGES = 5
 _UNLIKE = 0.6
 _ALIKE = 0.1
@@ -66,13 +74,14 @@ def calibrate(
     authors = [test.authors[at] for at in levels]
     # A fold's fit lacks a share of every author's text, so the finished fit gives the author a longer lead.
     folds = max(2, test.folds.max() + 1)
-    grown = [_lengthen(*level, 1 + _GROWTH / folds**2) for level in zip(scores, authors, strict=True)]
+    growth = 1 + 1 / folds**2  # A quarter when the text doubles.
+    grown = [_lengthen(*level, growth) for level in zip(scores, authors, strict=True)]
 
     def fitted(own: Sequence[Doubles]) -> Calibration:
         lines = np.array(list(map(fit_line, own, strangers, authors)))
         slopes, offsets = (lines * (1 - undivided * (1 - _WITHIN_WORK_TRUST))).T
         # Laplace's rule of succession: n works judged rightly support odds of n + 1 to 1.
-        return Calibration(lengths, slopes.copy(), offsets.copy(), 2 / (independent + 2) + _UNTESTED)
+        return Calibration(lengths, slopes.copy(), offsets.copy(), max(2 / (independent + 2), _UNTESTED))
 
     calibration, in_test = fitted(grown), fitted(scores)
     candidates = test.scores.shape[-1]
@@ -92,7 +101,10 @@ def _score(test: HeldOut, at: NDArray[np.bool_], tokens: float) -> tuple[Scale, 
     """At one length: the finished fit's scale, and the scores with the author known and unknown."""
     authors, chain_weight = test.authors[at], float(np.interp(np.log(tokens), *_CHAIN_WEIGHTS))
     raw, in_folds = test.scores[at], _level_folds(test.fold_scores[at], authors, test.folds[at])
-    scale, fold_scale = (blend(measure(one, authors), chain_weight, one, authors) for one in (raw, in_folds))
+    scale, fold_scale = (
+        handicap(blend(measure(one, authors), chain_weight, one, authors), one, authors)
+        for one in (raw, in_folds)
+    )
     unknown, rows, candidates = test.stranger_scores[at], np.arange(len(authors)), raw.shape[-1]
     # Learned scores sum to about 1, and here one candidate fewer shares that than a real stranger would meet.
     unknown[:, LEARNED] *= (candidates - 1) / candidates

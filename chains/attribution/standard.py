@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from chains.attribution.table import CHAIN
+from chains.attribution.table import CHAIN, LEARNED
 from chains.attribution.tokens import Floats
 from chains.attribution.views import VIEWS
 
 Doubles = NDArray[np.float64]
 
-_POOLED_PASSAGES = 10  # A candidate's own spread is drawn toward the common one as if by so many passages.
+_POOLED_PASSAGES = 3  # A candidate's own spread is drawn toward the common one as if by so many passages.
 _DECORRELATION = 0.5
+_OF_OWN_LEAD, _OF_TAIL, _TAIL_SHARE = 0.2, 0.3, 0.02
 
 
 def between(lengths: Doubles, table: NDArray, tokens: float) -> NDArray:
@@ -98,6 +99,25 @@ def blend(scale: Scale, chain_weight: float, raw: Floats, authors: NDArray[np.in
     return replace(
         scale, mixing=scale.mixing / _spread(scale.mix(distances), weigh_others(authors, raw.shape[-1]))
     )
+
+
+def handicap(scale: Scale, raw: Floats, authors: NDArray[np.int64]) -> Scale:
+    """Ask more of a candidate whose own passages score high, or to whom a few of the others' come close.
+
+    A middling score speaks against a distinctive author and for an elusive one, as in discriminant analysis.
+    """
+    scores, rows, candidates = scale.score(raw), np.arange(len(authors)), raw.shape[-1]
+    own = scores[rows, authors]
+    leads = np.bincount(authors, own - own.mean(), candidates) / (np.bincount(authors, None, candidates) + 1)
+    scores[rows, authors] = scores.min()
+    tails = np.sort(scores, axis=0)[-max(3, int(_TAIL_SHARE * len(rows))) :].mean(axis=0)
+    handicaps = _OF_OWN_LEAD * leads + _OF_TAIL * (tails - tails.mean())
+    # Raising the means by as much keeps the score a sum over views and tokens.
+    in_use = raw[:, LEARNED].any(axis=(0, 2))
+    shifts = np.linalg.solve(scale.mixing[LEARNED].T, handicaps) / max(1, in_use.sum())
+    means = scale.means.copy()
+    means[LEARNED, in_use] += shifts / scale.view_weights[LEARNED, in_use, None]
+    return replace(scale, means=means)
 
 
 def _whiten(distances: Floats, weights: Floats) -> Floats:

@@ -29,7 +29,6 @@ class Coded:
     """What stands before the token: JOINED, SPACED or NEW_PARAGRAPH."""
     exact: Hashes
     lower: Hashes
-    ending: Hashes
     kind: NDArray[np.uint8]
     """The kind of the first character."""
     lengths: Ints
@@ -53,14 +52,14 @@ def code(prose: str) -> tuple[Coded, Ints, Ints]:
     tokens = tokenize(prose)
     written = "\0".join([*tokens.types, ""]).translate(_ONE_QUOTE)
     codes, kinds = classify(written)
-    exact, _, firsts = _hash_types(codes, len(tokens.types))
-    lower, ending, _ = _hash_types(classify(written.lower())[0], len(tokens.types))
+    exact, firsts = _hash_types(codes, len(tokens.types))
+    lower, _ = _hash_types(classify(written.lower())[0], len(tokens.types))
     kind, first = kinds[firsts[:-1]], codes[firsts[:-1]]
     # Space round a dash, or a line break within unspaced writing, is the printer's choice.
     wide = (first >= _FIRST_WIDE) & ((first < _FIRST_HANGUL) | (first > _LAST_HANGUL)) & (kind > PHRASED)
     tight = wide | (kind == DASH) | (kind == UNSPACED) | (kind == PHRASED) | (first == ord("…"))
     gaps = _gaps(classify(prose)[1], tokens.starts, tokens.ends, tight[tokens.ids])
-    coded = Coded(tokens.ids, gaps, exact, lower, ending, kind, np.diff(firsts) - 1, codes[codes != 0])
+    coded = Coded(tokens.ids, gaps, exact, lower, kind, np.diff(firsts) - 1, codes[codes != 0])
     return coded, tokens.starts, tokens.ends
 
 
@@ -73,9 +72,9 @@ def join(texts: Sequence[Coded]) -> Coded:
 
 
 @kernel
-def _hash_types(codes: Hashes, count: int) -> tuple[Hashes, Hashes, Ints]:
-    """For types that each end in a zero: their hashes, their last two letters, and where they start."""
-    hashes, endings = np.empty(count, np.uint32), np.empty(count, np.uint32)
+def _hash_types(codes: Hashes, count: int) -> tuple[Hashes, Ints]:
+    """For types that each end in a zero: their hashes, and where they start."""
+    hashes = np.empty(count, np.uint32)
     firsts = np.zeros(count + 1, np.int32)
     i = 0
     for n in range(count):
@@ -85,13 +84,9 @@ def _hash_types(codes: Hashes, count: int) -> tuple[Hashes, Hashes, Ints]:
             state ^= state >> np.uint64(29)
             i += 1
         hashes[n] = state >> np.uint64(32)
-        if i - firsts[n] > 1:
-            endings[n] = codes[i - 2] * 65599 + codes[i - 1]
-        else:  # A lone character has no ending but its script: kana, or any other.
-            endings[n] = 0x3040 <= codes[i - 1] < 0x3100
         i += 1
         firsts[n + 1] = i
-    return hashes, endings, firsts
+    return hashes, firsts
 
 
 @kernel

@@ -69,7 +69,7 @@ def train(corpus: Viewed, layout: Layout, keep_workings: bool, progress: Progres
             workings[view] = counts, ridge
         dual = ridge.dual
         del ridge, products
-        chains = mix(view, counts) if VIEWS[view].weights[CHAIN] else None
+        chains = mix(view, counts) if VIEWS[view].weights[CHAIN] and counts.telling else None
         del counts.held
         return counts.table(dual, chains)
 

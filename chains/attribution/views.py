@@ -26,18 +26,19 @@ class View(NamedTuple):
 
 
 VIEWS = (
-    View("short character runs", "letters", (1, 3), (0.5, 0.5)),
-    View("long character runs", "letters", (4, 6), (1.5, 1)),
+    View("short character runs", "letters", (1, 3), (0.3, 0.5)),
+    View("long character runs", "letters", (4, 6), (1.2, 1)),
     View("words", "words", (1, 2), (0.7, 1)),
     View("lower-case words", "lower case", (1, 2), (0.7, 0), spaced=False),
-    View("word endings", "endings", (1, 3), (1, 0)),
     View("function words", "function words", (1, 4), (0.6, 0)),
+    View("sentence shapes", "commonest words", (2, 5), (0.5, 0)),
+    View("punctuation", "marks", (1, 5), (0.5, 0.7)),
 )
 WORDS = 2
 
 RANKED_WORDS = 1000
-_KEPT_BY_ENDINGS, _KEPT_BY_FUNCTION_WORDS = 300, 100
-_NAME, _CONTENT_WORD = np.uint32(2), np.uint32(3)
+_FUNCTION_WORDS, _COMMONEST_WORDS = 100, 20
+_NAME, _CONTENT_WORD, _CAPITALISED = np.arange(2, 5, dtype=np.uint32)
 _LOWER_CASE_SHARE = 0.1  # A word written in lower case less often than this is a name,
 _AUTHOR_SHARE = 0.6  # unless this share of the authors use it: "I", "Mr.", the commoner German nouns.
 
@@ -91,8 +92,11 @@ class Viewed:
             "letters": letters,
             "words": words,
             "lower case": np.where(is_name, _NAME, text.lower),
-            "endings": np.where(rank < _KEPT_BY_ENDINGS, words, text.ending),
-            "function words": np.where((rank < _KEPT_BY_FUNCTION_WORDS) & ~is_name, words, _CONTENT_WORD),
+            "function words": np.where((rank < _FUNCTION_WORDS) & ~is_name, words, _CONTENT_WORD),
+            "commonest words": np.where(
+                rank < _COMMONEST_WORDS, words, np.where(text.is_capitalised, _CAPITALISED, _CONTENT_WORD)
+            ),
+            "marks": words,
         }
 
     def transitions(self, view: int, start: int, stop: int) -> tuple[Hashes, Ints]:
@@ -100,6 +104,10 @@ class Viewed:
         _, symbols, runs, _, spaced = VIEWS[view]
         ids, gaps = self.text.ids[start:stop], self.text.gaps[start:stop]
         spelling = (self._symbols[symbols], self._firsts, self._lengths, symbols == "letters")
+        if symbols == "marks":
+            marks = np.flatnonzero(~self.is_word[ids]).astype(np.int32)
+            hashes, places = _transitions(ids[marks], gaps[marks], *spelling, *runs)
+            return hashes, marks[places]
         return _transitions(ids, gaps if spaced else np.zeros_like(gaps), *spelling, *runs)
 
     def distinct(self, view: int, spans: Spans) -> tuple[Hashes, NDArray[np.int64]]:

@@ -19,7 +19,7 @@ def test_names_the_author(fit, author):
 
 
 def test_strangers_are_seldom_named_unless_the_set_is_closed(fit):
-    proses = [write(f"Stranger {n}", 600, 1) for n in range(60)]
+    proses = [write(f"Stranger {n}", 600, 1) for n in range(300)]
     assert np.mean([bool(fit.judge(prose).verdict) for prose in proses]) <= 0.3
     assert all(fit.judge(prose, closed=True).verdict for prose in proses[:10])
 
@@ -110,6 +110,14 @@ def test_a_small_work_among_many_is_taken_out_without_a_new_fit(monkeypatch):
     assert verdict.probability == pytest.approx(alone.probability, abs=0.02)
     ours, theirs = ({one.name: one for one in answer.candidates}["Ada"] for answer in (verdict, alone))
     assert ours.score == pytest.approx(theirs.score, rel=0.1)
+
+
+@pytest.mark.parametrize("stop", [".", ""])
+def test_a_view_in_which_the_known_texts_are_alike_has_no_say(known, stop):
+    fit = attribution.fit(Text(text.name, text.prose.replace(".", stop), text.author) for text in known)
+    prose = write("Cleo", 600, 9).replace(" la", ", la")
+    assert not fit.evidence(prose).shares[fit.views.index("punctuation")].any()
+    assert fit.judge(prose, closed=True).verdict == "Cleo"
 
 
 def test_an_authors_only_work_is_not_pinned_on_another():
