@@ -19,7 +19,9 @@ def summing_kernel(function: Function) -> Function:
     return kernel(function, fastmath={"reassoc"})
 
 
-@intrinsic
-def count_bits(context: Any, word: Any) -> Any:
-    """For kernels: how many bits of an integer are set. numba has no `np.bitwise_count`."""
+def _count_bits(context: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+count_bits: Any = intrinsic(_count_bits)
+"""For kernels: how many bits of an integer are set. numba has no `np.bitwise_count`."""

@@ -17,7 +17,7 @@ from chains.progress import Progress, portion, silent
 from chains.reading import Text, read
 
 Source = str | os.PathLike[str] | Text
-Answer = TypeVar("Answer", Verdict, Verification)
+Answer = TypeVar("Answer", bound=Verdict | Verification)
 
 
 def attribute(
@@ -112,8 +112,7 @@ def _answer_all(
         if answer.known_works:
             again[(*answer.left_out, *answer.known_works)].append(len(answers) - 1)
         progress("Judging", 0.5 * len(answers) / len(questioned))
-    for done, left_out in enumerate(again):
-        places: list[int] = again[left_out]
+    for done, (left_out, places) in enumerate(again.items()):
         rest = without(known, left_out)
         step = portion(progress, 0.5 + 0.5 * done / len(again), 0.5 + 0.5 * (done + 1) / len(again))
         refit = _refit(rest, model, step)

@@ -165,6 +165,7 @@ def without_loops(matrix: sparse.csr_array) -> sparse.csr_array:
 def shares(weights: np.ndarray, size: int) -> np.ndarray:
     if weights.shape != (size,) or not weights.any() or not np.isfinite(weights).all() or weights.min() < 0:
         raise InputError(f"Give a weight of 0 or more for each of the {size:,} states, not all of them 0.")
+    weights = weights / weights.max()  # Or their sum could overflow.
     return weights / weights.sum()
 
 
