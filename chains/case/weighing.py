@@ -18,7 +18,7 @@ from chains.progress import Progress, silent
 LEADING = 5
 _WORDS, _PHRASES, _LONGEST_PHRASE, _MARKERS = 6, 4, 3, 8
 _STYLE_VIEWS = tuple(view.name for view in VIEWS if view.symbols == "function words")
-_LEAST_STYLE = 0.1  # Of the average view's part in the lead.
+_LEAST_STYLE = 0.25  # Of the average view's part in the lead.
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ register.filter(charts.author_class)
 SECTIONS = (
     ("Corpora", "corpora:home", {"corpora", "training"}),
     ("Write", "generation:home", {"generation"}),
-    ("Compare", "comparisons:home", {"comparisons"}),
+    ("Compare", "comparisons:home", {"comparisons", "case"}),
     ("Lab", "lab:home", {"lab"}),
     ("Jobs", "jobs:home", {"jobs"}),
 )
