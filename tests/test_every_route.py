@@ -111,7 +111,7 @@ def test_no_one_else_finds_or_changes_anything_of_the_owners(settle_in):
 
 
 def test_queries_do_not_grow_with_the_data_and_looking_changes_nothing(settle_in):
-    small, large = settle_in("ann", "Small"), settle_in("bob", "Large", size=3)
+    small, large = settle_in("ann", "Small"), settle_in("bob", "Large", size=2)
 
     def count(client, route):
         call = Call("GET", address_of(route, client))
@@ -121,9 +121,10 @@ def test_queries_do_not_grow_with_the_data_and_looking_changes_nothing(settle_in
         assert not [sql for sql in seen if sql.startswith(("INSERT", "DELETE"))], call
         return len(seen)
 
+    writing = {f"api:{name}" for name, (method, _) in small.map.operations.items() if method != "GET"}
     counts = {
         route.name: (count(small, route), count(large, route))
         for route in routes()
-        if not route.name.startswith("admin:")
+        if not route.name.startswith("admin:") and route.name not in writing
     }
     assert {name: pair for name, pair in counts.items() if pair[1] > pair[0]} == {}

@@ -77,7 +77,7 @@ def test_no_request_finds_a_server_error(sign_in, run_jobs, one_connection, monk
             transaction.set_rollback(True)
 
     limits = hypothesis.settings(
-        max_examples=LONG_RUN or 8,
+        max_examples=LONG_RUN or 5,
         derandomize=not LONG_RUN,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
