@@ -29,6 +29,7 @@ class Passage:
 
 
 Cell = Passage | str | int | float | None
+Mark = Literal["line", "dotted line", "area", "guide", "points", "star", "text"]
 
 
 class Column(NamedTuple):
@@ -83,7 +84,7 @@ class Series:
     x: Sequence[float | None]
     y: Sequence[float | None]
     """None breaks a line."""
-    mark: Literal["line", "dotted line", "area", "guide", "points", "star", "text"] = "line"
+    mark: Mark = "line"
     author: str = ""
     """Whose colour it has. Without one it is drawn in ink."""
     labels: list[str] = field(default_factory=list)

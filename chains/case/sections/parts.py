@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 
 from chains.attribution.questioned import listed
-from chains.case.exhibits import AUTHOR, Chart, Column, Section, Series, Table
+from chains.case.exhibits import AUTHOR, Chart, Column, Mark, Section, Series, Table
 from chains.case.segmenting import Segmentation
 
 _LEANING = 0.1
@@ -62,7 +62,7 @@ def _warnings(found: Segmentation) -> list[str]:
 
 
 def _rolling(found: Segmentation) -> Chart:
-    mark = "line" if len(found.centres) > 1 else "points"
+    mark: Mark = "line" if len(found.centres) > 1 else "points"
     series = [Series(name, found.centres, scores, mark, name) for name, scores in found.scores.items()]
     if changes := [stretch.first_word for stretch in found.stretches[1:]]:
         low, high = float(np.min(list(found.scores.values()))), float(np.max(list(found.scores.values())))
