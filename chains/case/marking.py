@@ -30,7 +30,7 @@ def mark_tokens(
     paragraphs, pieces = [], list[str]()
 
     def close() -> None:
-        paragraphs.append(f'<p data-total="{total:+.2f}">{"".join(pieces)}</p>')
+        paragraphs.append(f'<p data-total="{total:+z.2f}">{"".join(pieces)}</p>')
         pieces.clear()
 
     columns = (starts[first:stop], ends[first:stop], shares[first:stop], levels)

@@ -130,6 +130,9 @@ def clicks(known, prose):
         with visitor.opener.open(visitor.url + form, body) as answer:
             address = urlsplit(answer.url).path
         settled(address)
+        visitor.opener.open(
+            f"{visitor.url}{address}evidence/", f"csrfmiddlewaretoken={token}".encode()
+        ).close()
         offsets = re.findall(r'<span[^>]* data-at="(\d+)"', settled(f"{address}evidence/"))
         chosen = np.random.default_rng(0).choice(offsets, CLICKS)
         return [timed(lambda at=at: visitor.get(f"{address}evidence/token/?at={at}"), 1)[0] for at in chosen]

@@ -108,7 +108,7 @@ def _views(weighing: Weighing) -> Table:
     return Table(
         "views",
         "Does the verdict survive each view?",
-        [Column("View"), Column("Favours", AUTHOR), *(Column(name, "+.2f") for name in names)],
+        [Column("View"), Column("Favours", AUTHOR), *(Column(name, "+z.2f") for name in names)],
         rows,
         "Each view reads the text in another way, and their points add up to the scores. "
         "The view of function words sees only words such as “of”, and so knows least of the topic.",
@@ -123,7 +123,7 @@ def token_table(
     return Table(
         "tokens",
         "Each token’s share of the lead",
-        [Column("Token"), Column("Offset", "d"), Column("Points", "+.4f"), Column("Running total", "+.3f")],
+        [Column("Token"), Column("Offset", "d"), Column("Points", "+z.4f"), Column("Running total", "+z.3f")],
         [[prose[start:end], start, share, total] for start, end, share, total in zip(*columns, strict=True)],
         folded=True,
     )

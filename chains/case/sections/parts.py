@@ -118,6 +118,6 @@ def _stretches(found: Segmentation) -> Table:
 
 
 def _windows(found: Segmentation) -> Table:
-    columns = [Column("Middle word", ","), *(Column(name, "+.2f") for name in found.scores)]
+    columns = [Column("Middle word", ","), *(Column(name, "+z.2f") for name in found.scores)]
     rows = [list(row) for row in zip(found.centres, *found.scores.values(), strict=True)]
     return Table("rolling", "The rolling scores", columns, rows, folded=True)

@@ -5,7 +5,7 @@ from chains.case.exhibits import AUTHOR, Cell, Column, Section, Table
 def verdict_section(verdict: Verdict, verification: Verification | None = None) -> Section:
     """With one suspect the answer is a likelihood ratio, and no probabilities are given."""
     columns = [Column("Candidate", AUTHOR), Column("Probability", ".0%")]
-    columns += [Column("Score", "+.2f"), Column("Cosine Delta", ".3f")]
+    columns += [Column("Score", "+z.2f"), Column("Cosine Delta", ".3f")]
     rows: list[list[Cell]] = [[one.name, one.probability, one.score, one.delta] for one in verdict.candidates]
     note = (
         "A score is in standard deviations above other authors’ texts. Cosine Delta, a second opinion, is a "

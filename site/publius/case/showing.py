@@ -1,7 +1,7 @@
 """A section of the library's, made ready for templates/case/exhibits.html or for download."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import reverse
@@ -25,23 +25,29 @@ def table_download(request: HttpRequest, tables: Iterable[Table]) -> HttpRespons
     raise Http404
 
 
-def addresses(fit: Fit, passages: Iterable[Passage]) -> dict[Passage, str]:
+class Source(NamedTuple):
+    title: str
+    address: str
+
+
+def sources(fit: Fit, passages: Iterable[Passage]) -> dict[Passage, Source]:
     """Where each passage of a known work can be read."""
     known = [passage for passage in passages if passage.work]
-    revisions = dict(
-        fit.works.filter(name__in={passage.work for passage in known}).values_list("name", "revision_id")
-    )
-    return {
-        one: reverse("corpora:passage", args=[revisions[one.work]])
-        + f"?start={one.start}&end={one.end}#passage"
-        for one in known
-    }
+    works = fit.works.filter(name__in={passage.work for passage in known})
+    rows = {name: rest for name, *rest in works.values_list("name", "revision__text__title", "revision_id")}
+
+    def source(passage: Passage) -> Source:
+        title, revision = rows[passage.work]
+        address = reverse("corpora:passage", args=[revision])
+        return Source(str(title), f"{address}?start={passage.start}&end={passage.end}#passage")
+
+    return {passage: source(passage) for passage in known}
 
 
 def exhibits(request: HttpRequest, section: Section, fit: Fit) -> list[dict[str, Any]]:
     colours = colours_of(fit)
     cells = (cell for table in section.tables for row in _shown(table) for cell in row)
-    links = addresses(fit, (cell for cell in cells if isinstance(cell, Passage)))
+    links = sources(fit, (cell for cell in cells if isinstance(cell, Passage)))
 
     def cell(column: Column, value: Cell) -> dict[str, Any]:
         shown = {

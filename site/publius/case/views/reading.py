@@ -70,7 +70,7 @@ def token(request: HttpRequest, comparison: Comparison) -> HttpResponseBase:
         }
     names, colours = analysis.result["candidates"], making.colours_of(comparison.fit)
     usage = look_up(making.concordance(comparison.fit), phrase[:300], names, quoted=2)
-    links = showing.addresses(comparison.fit, (one for found in usage.passages.values() for one in found))
+    links = showing.sources(comparison.fit, (one for found in usage.passages.values() for one in found))
     runs = usage.runs if len(usage.runs) <= _TRANSITION else [*usage.runs[:2], usage.runs[-1]]
     context |= {
         "runs": runs,
