@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-BENCHMARKS ?= engine synthesis reading intake attribution comparing case markov load
+BENCHMARKS ?= engine synthesis reading intake attribution comparing case markov load features
 
 .PHONY: run test lint bench
 

@@ -44,6 +44,13 @@ def tidy(content: str) -> str:
     return _BROKEN_AT_DASH.sub(lambda found: _close_dash(found, width), _BROKEN_COMPOUND.sub("-", prose))
 
 
+def reflow(prose: str) -> str:
+    """For display: the breaks of hard wrapping become spaces, so offsets hold and verse keeps its lines."""
+    if not (width := _wrapping_width(prose[:_SAMPLE], unspaced=False)):
+        return prose
+    return re.sub(rf"(?m)^(.{{{width * 2 // 3},}})\n(?!\n)", r"\1 ", prose)
+
+
 def _wrapping_width(sample: str, unspaced: bool) -> int:
     """The usual length of a full line, or 0 if the text is not hard-wrapped."""
     lines = list(filter(None, map(str.strip, sample.split("\n"))))

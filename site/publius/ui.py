@@ -11,7 +11,7 @@ from django.forms import BoundField
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from chains import limits
@@ -43,13 +43,9 @@ def site_context(request: HttpRequest) -> dict[str, Any]:
 def sections(request: HttpRequest) -> list[tuple[str, str, bool]]:
     """The navigation: each section's name and address, and whether this page is in it."""
     current = request.resolver_match.app_name if request.resolver_match else ""
-    found = []
-    for name, route, apps in SECTIONS:
-        try:
-            found.append((name, reverse(route), current in apps))
-        except NoReverseMatch:
-            continue
-    return found
+    if current == "case" and request.path.startswith("/corpora/"):
+        current = "corpora"
+    return [(name, reverse(route), current in apps) for name, route, apps in SECTIONS]
 
 
 @register.simple_tag

@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
@@ -13,7 +11,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("publius.accounts.urls")),
     path("jobs/", include("publius.jobs.urls")),
-    *(path("", include(f"{app}.urls")) for app in settings.PRODUCT_APPS if find_spec(f"{app}.urls")),
+    *(path("", include(f"{app}.urls")) for app in settings.PRODUCT_APPS),
 ]
 
 handler400 = "publius.errors.bad_request"

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -16,6 +17,7 @@ from chains.reading import (
     read_bytes,
     read_pasted,
 )
+from chains.reading.paragraphs import reflow
 from tests.reading.samples import PARAGRAPHS, PROSE, VERSE, unwrapped, wrapped
 
 FRENCH = "Ça a été très créé."
@@ -128,3 +130,11 @@ def test_pasted_text_has_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "PASTED_BYTES", 10)
     with pytest.raises(InputError, match="limited to"):
         clean("é" * 6)
+
+
+def test_reflow_joins_wrapped_lines_and_keeps_verse_and_offsets():
+    paragraph = " ".join(["the tide came in and the boats rose with it,"] * 12) + " and so on."
+    verse = "The tide came in,\nThe boats all rose."
+    wrapped = "\n\n".join([textwrap.fill(paragraph, 70), verse])
+    assert reflow(wrapped) == f"{paragraph}\n\n{verse}"
+    assert reflow(verse) == verse

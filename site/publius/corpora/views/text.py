@@ -54,6 +54,7 @@ def _details(text: Text, data: Any = None) -> TextForm:
 
 def _text_page(request: HttpRequest, text: Text, **forms: Any) -> HttpResponse:
     from chains.reading import ENCODINGS
+    from chains.reading.paragraphs import reflow
 
     page = page_of(request, range(0, text.revision.characters or 1, PAGE_CHARACTERS), 1)
     encodings = {text.encoding: text.encoding} | ENCODINGS if cleaning.can_reread(text) else {}
@@ -63,7 +64,7 @@ def _text_page(request: HttpRequest, text: Text, **forms: Any) -> HttpResponse:
         text.corpus,
         text=text,
         page=page,
-        prose=_page_of_prose(text.revision, page[0]),
+        prose=reflow(_page_of_prose(text.revision, page[0])),
         removed=cleaning.what_was_removed(text),
         encodings=encodings,
         filtered_words=text.edited.words - text.revision.words,
@@ -82,6 +83,8 @@ def _page_of_prose(revision: Revision, start: int) -> str:
 
 
 def passage(request: HttpRequest, pk: UUID) -> HttpResponse:
+    from chains.reading.paragraphs import reflow
+
     revision = get_revision(request.user, pk)
     try:
         start, end = int(request.GET.get("start", 0)), int(request.GET.get("end", 0))
@@ -90,7 +93,7 @@ def passage(request: HttpRequest, pk: UUID) -> HttpResponse:
     start = min(max(0, start), revision.characters)
     end = min(max(start, end), revision.characters, start + _LONGEST_SPAN)
     first, last = max(0, start - _CONTEXT), min(revision.characters, end + _CONTEXT)
-    piece = excerpt(revision.pk, first, last)
+    piece = reflow(excerpt(revision.pk, first, last))
     before, after = piece[: start - first], piece[end - first :]
     return corpus_page(
         request,
