@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from chains import threads
+from chains.attribution.blas import single_threaded_blas
 from chains.attribution.fitting import fit, without
 from chains.attribution.judging import prior_of
 from chains.attribution.model import Fit
@@ -90,6 +91,7 @@ def verify_all(
     return _answer_all(ask, model, known, questioned, progress)
 
 
+@single_threaded_blas()
 def _answer_all(
     ask: Callable[[Fit, Text, Sequence[str]], Answer],
     model: Fit,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chains import threads
+from chains.attribution.blas import single_threaded_blas
 from chains.attribution.judging import place_of
 from chains.attribution.questioned import Questioned
 from chains.attribution.scoring import share_out
@@ -22,6 +23,7 @@ class Evidence:
     """By view, token and candidate. They add up to the candidate's score. A quoted token's are zero."""
 
 
+@single_threaded_blas()
 def gather(text: Questioned, candidates: Sequence[str] | None) -> Evidence:
     fit = text.fit
     names = fit.candidates if candidates is None else tuple(candidates)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chains import limits, threads
+from chains.attribution.blas import single_threaded_blas
 from chains.attribution.delta import learn_delta, word_frequencies
 from chains.attribution.layout import Layout, lay_out
 from chains.attribution.model import FORMAT, Fit, Work
@@ -28,6 +29,7 @@ FEWEST_KNOWN_WORDS = 20
 _THIN_WORDS = 1000
 
 
+@single_threaded_blas()
 def fit(texts: Iterable["Text"], progress: Progress = silent) -> Fit:
     """Learn each author from their texts, and calibrate on works held out in turn."""
     ordered = _in_order(texts)

@@ -3,6 +3,7 @@
 Each module here registers its own commands, and imports the library inside them so that `--help` is quick.
 """
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -20,6 +21,8 @@ app = typer.Typer(
 
 
 def main() -> None:
+    # Publius spreads its own work over the cores, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     for output in (sys.stdout, sys.stderr):
