@@ -39,14 +39,14 @@ def generate(chains: Chain | Iterable[Chain], **options: Any) -> list[Sample]:
             writer = Writer(
                 lexicon_of(lexicon.voices, terms.drop_pairs), terms, prompt, np.random.default_rng(seed)
             )
-            spans = write_samples(writer, wanted, request.count)
+            ends = write_samples(writer, wanted, request.count)
             break
         except NoWayError as error:
             looser = _give_way(request, lexicon, terms, asked, wanted, str(error))
             if looser is None:
                 raise InputError(_reason(request, terms, str(error))) from None
             terms = looser
-    return Batch(writer, spans, seed, _notices(request, writer, asked)).samples
+    return Batch(writer, ends, seed, _notices(request, writer, asked)).samples
 
 
 def prepare(chains: Chain | Iterable[Chain], request: Request) -> tuple[Lexicon, Dials]:

@@ -1,10 +1,12 @@
 """A chain as the walk sees it: states, and edges with their odds."""
 
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from chains.kernels import kernel
 from chains.language.tokens import END, ROOT, START, UNKNOWN, Ids
 from chains.language.trie import Nodes, Probabilities
 from chains.synthesis.lexicon import LETTER, NOT_A_WORD, WORD, Flags, Lexicon
@@ -13,6 +15,8 @@ from chains.synthesis.request import Dials
 from chains.synthesis.voices import Floats, Voices
 
 ESCAPE = ROOT  # The token of an edge that backs off to a shorter context and writes nothing.
+
+SIDES = 2**30
 
 _COLDEST = 0.05
 _FAINTEST = 1e-20  # However cold the dial, an observed transition stays possible for a constraint to use.
@@ -37,8 +41,8 @@ class Edges(NamedTuple):
     target: Nodes
     final: Flags
     probability: Probabilities
-    running: Floats
-    """The sum of the probabilities of all earlier edges."""
+    dice: Nodes
+    """Walker's alias table: an edge drawn evenly stands `dice[e, 0]` times in SIDES, else `dice[e, 1]`."""
 
 
 class Layout:
@@ -69,6 +73,19 @@ class Layout:
         self.first = np.append(0, np.cumsum(np.bincount(self.state, minlength=trie.contexts + 1))).astype(
             np.int32
         )
+
+    def reachable(self, state: int) -> Nodes:
+        """In order, the states that a walk can reach from this one or from the opening."""
+        seen = self._from_opening
+        if not seen[state]:
+            _spread_from(self.first, self.target, state, seen := seen.copy())
+        return np.flatnonzero(seen).astype(np.int32)
+
+    @cached_property
+    def _from_opening(self) -> Flags:
+        seen = np.zeros(len(self.last_token), np.bool_)
+        _spread_from(self.first, self.target, int(self.opening), seen)
+        return seen
 
     def _targets(self) -> Nodes:
         trie = self.trie
@@ -140,21 +157,12 @@ class Graph:
             weights = weights[layout.node]
             if dials.smoothed:
                 weights[layout.node < 0] = escapes[layout.state[layout.node < 0]]
-        odds = _normalised(weights, layout.state)
+        odds, dice = np.empty(len(weights), np.float32), np.empty((len(weights), 2), np.int32)
         if dials.top_p < 1:
-            odds = _normalised(odds * _in_nucleus(odds, layout, dials.top_p), layout.state)
-        if power > 1:
-            np.maximum(odds, _FAINTEST, out=odds, where=odds > 0)
-        running = np.zeros(len(odds) + 1)
-        np.cumsum(odds, out=running[1:])
+            _keep_nucleus(layout.first, layout.node, float(dials.top_p), weights)
+        _normalise(layout.first, weights, _FAINTEST * (power > 1), odds, dice)
         self.edges = Edges(
-            layout.first,
-            layout.last_token,
-            layout.token,
-            layout.target,
-            layout.final,
-            odds.astype(np.float32),
-            running,
+            layout.first, layout.last_token, layout.token, layout.target, layout.final, odds, dice
         )
 
     def follow(self, state: int, token: int) -> int | None:
@@ -170,22 +178,62 @@ class Graph:
 graph_of = remember(Graph)
 
 
-def _normalised(weights: Floats, states: Nodes) -> Floats:
-    weights /= np.bincount(states, weights).clip(min=1e-300)[states]
-    return weights
+@kernel
+def _normalise(first: Nodes, weights: Floats, faintest: float, odds: Probabilities, dice: Nodes) -> None:
+    """Fill `odds` and `dice`, using up `weights`. No edge with any weight gets less than `faintest`."""
+    for state in range(len(first) - 1):
+        low, high = first[state], first[state + 1]
+        total = 1e-300
+        for edge in range(low, high):
+            total += weights[edge]
+        for edge in range(low, high):
+            odds[edge] = max(weights[edge] / total, faintest) if weights[edge] else 0.0
+            weights[edge] *= (high - low) / total
+            dice[edge, 0], dice[edge, 1] = SIDES, edge
+        giver = low
+        while giver < high and weights[giver] < 1:
+            giver += 1
+        for edge in range(low, high):
+            short = edge if dice[edge, 1] == edge else giver
+            # A giver that has fallen short is topped up in its turn.
+            while giver < high and weights[short] < 1:
+                dice[short, 0], dice[short, 1] = int(weights[short] * SIDES), giver
+                weights[giver] -= 1 - weights[short]
+                short = giver
+                while giver < high and weights[giver] < 1:
+                    giver += 1
 
 
-def _in_nucleus(odds: Floats, layout: Layout, top_p: float) -> Flags:
-    """Each state's likeliest edges that together reach `top_p`. Backing off counts as the least likely."""
-    unsure = np.flatnonzero(odds < 1)
-    ranked = unsure[
-        np.argsort(layout.state[unsure] - odds[unsure] * (layout.node[unsure] >= 0), kind="stable")
-    ]
-    before = np.cumsum(odds[ranked]) - odds[ranked]
-    leading = np.diff(layout.state[ranked], prepend=-1) != 0
-    kept = np.ones(len(odds), np.bool_)
-    kept[ranked] = leading | (before - np.maximum.accumulate(before * leading) < top_p - 1e-9)
-    return kept
+@kernel
+def _keep_nucleus(first: Nodes, node: Nodes, top_p: float, weights: Floats) -> None:
+    """Keep each state's likeliest edges that together reach `top_p`. Backing off comes last."""
+    for state in range(len(first) - 1):
+        low, high = first[state], first[state + 1]
+        total, least = 0.0, np.inf
+        for edge in range(low, high):
+            total, least = total + weights[edge], min(least, weights[edge])
+        enough = (top_p - 1e-9) * total
+        if high - low < 2 or total - least < enough:
+            continue
+        before = 0.0
+        for place in np.argsort(-weights[low:high] * (node[low:high] >= 0), kind="mergesort"):
+            weight = weights[low + place]
+            weights[low + place] = weight * (before == 0 or before < enough)
+            before += weight
+
+
+@kernel
+def _spread_from(first: Nodes, targets: Nodes, state: int, seen: Flags) -> None:
+    """Mark the states that can be reached from this one."""
+    queue = np.empty(len(seen) + 1, np.int32)
+    queue[0], seen[state], count = state, True, 1
+    for done in range(len(seen)):
+        if done == count:
+            break
+        for target in targets[first[queue[done]] : first[queue[done] + 1]]:
+            queue[count] = target
+            count += not seen[target]
+            seen[target] = True
 
 
 def _smoothed_weights(voices: Voices, layout: Layout, dials: Dials, power: float) -> tuple[Floats, Floats]:

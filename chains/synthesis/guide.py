@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from chains.kernels import kernel
-from chains.language.tokens import Ids
+from chains.language.tokens import START, Ids
 from chains.language.trie import Nodes, Probabilities
 from chains.synthesis.graph import ESCAPE, Edges, Graph
-from chains.synthesis.lexicon import Ruler
+from chains.synthesis.lexicon import Flags, Ruler
 from chains.synthesis.phrases import Automaton
 from chains.synthesis.request import UNBOUNDED
 
@@ -32,7 +32,7 @@ class TooLargeError(Exception):
 
 class Guide(NamedTuple):
     joint: Nodes
-    """The joint state of each automaton state (row) and chain state (column)."""
+    """The joint state of each chain state (row) and automaton state (column)."""
     weight: Probabilities
     """For each length so far (row) and joint state. The last row serves for all greater lengths."""
 
@@ -48,24 +48,28 @@ NO_GUIDE = Guide(np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32))
 
 
 class Product:
-    """Every joint state that a walk can reach from one beginning."""
+    """The joint states that a walk may reach from one beginning, and the links between them."""
 
     def __init__(self, graph: Graph, automaton: Automaton, ruler: Ruler, state: int, phase: int) -> None:
         edges, anywhere = graph.edges, graph.layout.anywhere
-        shape = (len(automaton.accepting), len(edges.last_token))
-        room = min(shape[0] * len(edges.token) * (1 + anywhere), _MOST_CELLS // 4) + 2 * len(edges.token)
-        if shape[0] * shape[1] > _MOST_CELLS:
+        if len(automaton.accepting) * len(edges.last_token) > _MOST_CELLS:
             raise TooLargeError
-        self.joint = np.zeros(shape, np.int32)
-        links = _Links._make(np.empty(room, kind) for kind in ("i4", "i4", "f4", "i4"))
-        queue = np.empty((min(room, self.joint.size) + DONE + 2, 2), np.int32)
-        self.states, count = _explore(
-            edges, automaton, ruler, anywhere, state, phase, self.joint, queue, links
-        )
-        if count < 0:
+        states = graph.layout.reachable(state)
+        # The token that led to a state leaves the automaton in one of a few phases. The last row is for none.
+        possible = np.ones((automaton.after.shape[1] + 1, len(automaton.accepting) + 1), np.bool_)
+        possible[:-1] = False
+        possible[np.arange(len(possible) - 1), automaton.after] = True
+        kinds = np.where(edges.last_token == START, np.int32(-1), automaton.kind[edges.last_token])
+        possible[kinds[state], phase] = True
+        possible = np.ascontiguousarray(possible[:, :-1])  # The last column took DEAD.
+        self.joint = np.zeros((len(edges.last_token), len(automaton.accepting)), np.int32)
+        self.states, room = _number(edges.first, states, kinds, possible, self.joint)
+        if room > _MOST_CELLS // 4:
             raise TooLargeError
+        links = _Links._make(np.empty(room * (1 + anywhere), kind) for kind in ("i4", "i4", "f4", "i4"))
+        count = _link(edges, automaton, ruler, anywhere, states, self.joint, links)
         self.links = _Links._make(column[:count] for column in links)
-        self.begin = int(self.joint[phase, state])
+        self.begin = int(self.joint[state, phase])
         self._any_length: Guide | None = None
 
     def any_length(self) -> Guide:
@@ -99,58 +103,52 @@ class Product:
 
 
 @kernel
-def _explore(
+def _number(first: Nodes, states: Nodes, kinds: Ids, possible: Flags, joint: Nodes) -> tuple[int, int]:
+    """Number each state's possible phases. Returns how many there are, and the most links they can have."""
+    count, links = DONE + 1, 0
+    for state in states:
+        for phase in range(possible.shape[1]):
+            if possible[kinds[state], phase]:
+                joint[state, phase] = count
+                count += 1
+                links += first[state + 1] - first[state]
+    return count, links
+
+
+@kernel
+def _link(
     edges: Edges,
     automaton: Automaton,
     ruler: Ruler,
     anywhere: bool,
-    state: int,
-    phase: int,
+    states: Nodes,
     joint: Nodes,
-    queue: Nodes,
     links: _Links,
-) -> tuple[int, int]:
-    """Breadth first. Returns how many states and links there are, the latter -1 if `links` is too short."""
+) -> int:
+    """Fill `links` in order of source, and return their number."""
     first, last_token, tokens, targets, final, probability, _ = edges
     kind, after, accepting = automaton
     size, leads, follows = ruler
     source, target, odds, lengths = links
-    current = DONE + 1
-    queue[current, 0], queue[current, 1], joint[phase, state] = state, phase, current
-    states, count = current + 1, 0
-    while current < states:
-        state, phase = queue[current, 0], queue[current, 1]
-        if count + 2 * (first[state + 1] - first[state]) > len(source):
-            return states, -1
+    count = 0
+    for state in states:
         leading = leads[last_token[state]]
-        for edge in range(first[state], first[state + 1]):
-            token, following = tokens[edge], after[phase, kind[tokens[edge]]]
-            if following < 0 or probability[edge] == 0:
-                continue
-            length = 0 if token == ESCAPE else size[token] + (leading & follows[token])
-            if final[edge] and accepting[following]:
-                source[count], target[count], odds[count], lengths[count] = (
-                    current,
-                    DONE,
-                    probability[edge],
-                    length,
-                )
-                count += 1
-            if anywhere or not final[edge]:
-                reached = joint[following, targets[edge]]
-                if not reached:
-                    queue[states, 0], queue[states, 1] = targets[edge], following
-                    reached = joint[following, targets[edge]] = states
-                    states += 1
-                source[count], target[count], odds[count], lengths[count] = (
-                    current,
-                    reached,
-                    probability[edge],
-                    length,
-                )
-                count += 1
-        current += 1
-    return states, count
+        for phase in range(joint.shape[1]):
+            current = joint[state, phase]
+            for edge in range(first[state], first[state + 1] if current else 0):
+                token, following = tokens[edge], after[phase, kind[tokens[edge]]]
+                if following < 0 or probability[edge] == 0:
+                    continue
+                length = 0 if token == ESCAPE else size[token] + (leading & follows[token])
+                if final[edge] and accepting[following]:
+                    source[count], target[count] = current, DONE
+                    odds[count], lengths[count] = probability[edge], length
+                    count += 1
+                if anywhere or not final[edge]:
+                    source[count], target[count] = current, joint[targets[edge], following]
+                    odds[count], lengths[count] = probability[edge], length
+                    count += 1
+    return count
 
 
 @kernel

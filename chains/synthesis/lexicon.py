@@ -21,6 +21,7 @@ Flags = NDArray[np.bool_]
 NOT_A_WORD, WORD, LETTER = range(3)
 PARAGRAPH = START  # A start marker is never generated, so in output it stands for a paragraph break.
 
+_RUN = 12  # Characters copied for every token, which is quicker than a loop of its own length.
 _PAIRS = list(zip(["“„", "‘‚", *'"([{«‹「『（《〈【〔'], '”’")]}»›」』）》〉】〕', strict=True))
 
 
@@ -67,7 +68,7 @@ class Lexicon:
         self.spellings[ROOT], self.spellings[PARAGRAPH], self.spellings[END] = "", "\n\n", self._separator()
         before[[ROOT, START, END]] = after[[ROOT, START, END]] = False
         after[UNKNOWN] &= self.spellings[END] != ""
-        self._codes, _ = characters.classify("\0".join(self.spellings) + "\0")
+        self._codes, _ = characters.classify("\0".join(self.spellings) + "\0" + " " * _RUN)
         ends = np.flatnonzero(self._codes == 0).astype(np.int32)
         self._starts = np.append(np.int32(0), ends[:-1] + 1)
         self.rulers = {
@@ -119,7 +120,10 @@ class Lexicon:
     def write(self, ids: Ids, previous: int = START) -> tuple[str, Offsets]:
         """The tokens as text that goes on from the token `previous`, and where each begins in it."""
         ruler = self.rulers["characters"]
-        codes, starts = np.empty(ruler.size[ids].sum() + len(ids), np.uint32), np.empty(len(ids), np.int32)
+        codes, starts = (
+            np.empty(ruler.size[ids].sum() + len(ids) + _RUN, np.uint32),
+            np.empty(len(ids), np.int32),
+        )
         length = _write(ids, int(previous), ruler, self._codes, self._starts, codes, starts)
         return str(codes[:length].data, "utf-32-le", "replace"), starts
 
@@ -158,7 +162,10 @@ def _write(
         codes[length] = 0x20
         length += leads[previous] & follows[token]
         starts[i] = length
-        for code in range(size[token]):
+        to, place = np.uint32(length), np.uint32(places[token])
+        for code in range(_RUN):
+            codes[to + np.uint32(code)] = spellings[place + np.uint32(code)]
+        for code in range(_RUN, size[token]):
             codes[length + code] = spellings[places[token] + code]
         length += size[token]
         previous = token

@@ -28,6 +28,7 @@ def _weigh(made: Any) -> int:
 
 
 _memory: LRUCache = LRUCache(_BYTES, getsizeof=_weigh)
+_guides: LRUCache = LRUCache(4)
 _turn = threading.Condition()
 
 
@@ -35,7 +36,13 @@ def remember(make: Maker) -> Maker:
     return cast(Maker, cached(_memory, partial(hashkey, make), condition=_turn)(make))
 
 
+def remember_briefly(make: Maker) -> Maker:
+    """For what is large and serves one set of constraints, so that its memory is soon used again."""
+    return cast(Maker, cached(_guides, partial(hashkey, make), condition=_turn)(make))
+
+
 def forget() -> None:
     """Let go of every chain that has generated, for instance because its file is to be deleted."""
     with _turn:
         _memory.clear()
+        _guides.clear()

@@ -1,6 +1,5 @@
 """Sharing out a sample's length and phrases among its sentences."""
 
-from itertools import pairwise
 from math import ceil
 
 from chains.synthesis.phrases import Phrase, Wanted
@@ -10,17 +9,17 @@ from chains.synthesis.writer import NoWayError, Writer
 _SMALL_GRAPH = 50_000
 
 
-def write_samples(writer: Writer, wanted: Wanted, count: int) -> list[tuple[int, int]]:
-    """Where each sample begins and ends in the writer's draft."""
+def write_samples(writer: Writer, wanted: Wanted, count: int) -> list[int]:
+    """Where each sample ends in the writer's draft. The next begins there."""
     terms = writer.terms
     if terms.sentences == 1:
         writer.begin()
         least, most = terms.least + writer.gap - writer.length, terms.most + writer.gap - writer.length
-        return list(pairwise([0, *writer.write(wanted, least, most, count, separate=True)]))
+        return writer.write(wanted, least, most, count, separate=True)
     return [_write_sample(writer, wanted) for _ in range(count)]
 
 
-def _write_sample(writer: Writer, wanted: Wanted) -> tuple[int, int]:
+def _write_sample(writer: Writer, wanted: Wanted) -> int:
     """The last sentence must fit what the others leave. If it cannot, a new plan may leave something else."""
     first = writer.count
     plans_left = 40 if len(writer.graph.edges.token) < _SMALL_GRAPH else 3
@@ -32,7 +31,7 @@ def _write_sample(writer: Writer, wanted: Wanted) -> tuple[int, int]:
                 _by_sentences(writer, wanted, writer.terms.sentences)
             else:
                 _by_length(writer, wanted, writer.typical)
-            return first, writer.count
+            return writer.count
         except NoWayError:
             if not plans_left:
                 raise

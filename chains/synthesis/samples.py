@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,26 +37,27 @@ class Copy(NamedTuple):
 class Batch:
     """The samples of one request, written out together."""
 
-    def __init__(self, writer: Writer, spans: list[tuple[int, int]], seed: int, notices: list[str]) -> None:
+    def __init__(self, writer: Writer, ends: list[int], seed: int, notices: list[str]) -> None:
         lexicon = self.lexicon = writer.lexicon
         self.prompt = writer.prompt
         self.seed, self.notices, self.weights = seed, tuple(notices), writer.terms.dials.weights
         self.ids = writer.draft.tokens[: writer.count].copy()
         self.nodes = writer.graph.layout.node[writer.draft.edges[: writer.count]]
-        ruler, firsts, stops = lexicon.rulers["characters"], *np.array(spans).T
+        self.bounds = np.array([0, *ends])
+        ruler, firsts, stops = lexicon.rulers["characters"], self.bounds[:-1], self.bounds[1:]
         if writer.terms.sentences != 1 and writer.terms.measure == "words" and lexicon.spellings[END] != "\n":
-            self._break_paragraphs(spans)
+            self._break_paragraphs()
         written, self.starts = lexicon.write(self.ids)
         self.ends = self.starts + ruler.size[self.ids]
         gaps = ruler.leads[self.prompt.last_token] & ruler.follows[self.ids[firsts]]
-        openings = (self.prompt.text, self.prompt.text + " ")
-        places = zip(
-            spans, gaps.tolist(), self.starts[firsts].tolist(), self.ends[stops - 1].tolist(), strict=True
+        self.shifts = len(self.prompt.text) + gaps - self.starts[firsts]
+        """For each sample, what turns an offset in all the written text into one in its own."""
+        pieces = map(
+            written.__getitem__, map(slice, self.starts[firsts].tolist(), self.ends[stops - 1].tolist())
         )
-        self.samples = [
-            Sample((openings[gap] + written[start:end]).rstrip(), self, span, len(openings[gap]) - start)
-            for span, gap, start, end in places
-        ]
+        if self.prompt.text or gaps.any():
+            pieces = map(str.__add__, (self.prompt.text + " " * gap for gap in gaps.tolist()), pieces)
+        self.samples = list(map(Sample, map(str.rstrip, pieces), repeat(self), range(len(ends))))
 
     @cached_property
     def givers(self) -> np.ndarray:
@@ -63,9 +65,9 @@ class Batch:
             self.nodes, self.weights, np.random.default_rng([self.seed, 1])
         )
 
-    def _break_paragraphs(self, spans: list[tuple[int, int]]) -> None:
+    def _break_paragraphs(self) -> None:
         written = np.cumsum(self.lexicon.rulers["characters"].lengths(self.ids))
-        for first, stop in spans:
+        for first, stop in pairwise(self.bounds.tolist()):
             length = written[stop - 1] - written[first]
             if length > 2 * _PARAGRAPH_LENGTH:
                 ends = np.flatnonzero(self.ids[first:stop] == END) + first
@@ -77,8 +79,7 @@ class Batch:
 class Sample:
     text: str
     _batch: Batch
-    _span: tuple[int, int]
-    _shift: int
+    _number: int
 
     def __repr__(self) -> str:
         return f"Sample({self.text!r})"
@@ -103,7 +104,7 @@ class Sample:
     def voices(self) -> list[tuple[int, int, int]]:
         """The start, end and chain of each stretch after the prompt that one voice gave."""
         _, starts, ends = (column[len(self._batch.prompt.ids) :] for column in self._tokens)
-        givers = self._batch.givers[slice(*self._span)]
+        givers = self._batch.givers[self._span]
         firsts = np.flatnonzero(np.diff(givers, prepend=-1))
         lasts = np.append(firsts[1:], len(givers)) - 1
         found = zip(starts[firsts].tolist(), ends[lasts].tolist(), givers[firsts].tolist(), strict=True)
@@ -157,12 +158,17 @@ class Sample:
             "voices": [dict(zip(("start", "end", "voice"), stretch, strict=True)) for stretch in self.voices],
         }
 
+    @property
+    def _span(self) -> slice:
+        return slice(*self._batch.bounds[self._number : self._number + 2])
+
     @cached_property
     def _tokens(self) -> tuple[Ids, Offsets, Offsets]:
         """With the prompt's, and their offsets in `text`."""
-        batch, span = self._batch, slice(*self._span)
+        batch, span = self._batch, self._span
         starts, ends = (
-            (offsets[span] + self._shift).clip(max=len(self.text)) for offsets in (batch.starts, batch.ends)
+            (offsets[span] + batch.shifts[self._number]).clip(max=len(self.text))
+            for offsets in (batch.starts, batch.ends)
         )
         prompt = batch.prompt
         return (

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from chains.kernels import kernel
 from chains.language.tokens import END, Ids
 from chains.language.trie import Nodes
-from chains.synthesis.graph import ESCAPE, Edges
+from chains.synthesis.graph import ESCAPE, SIDES, Edges
 from chains.synthesis.guide import DONE, Guide
 from chains.synthesis.lexicon import LETTER, WORD, Ruler
 from chains.synthesis.phrases import Automaton
@@ -123,7 +123,7 @@ def _weigh(
             row = min(
                 place[LENGTH] + size[token] + (leads[place[PREVIOUS]] & follows[token]), len(weight) - 1
             )
-            onward = weight[row, joint[phase, targets[edge]]] if anywhere or not final[edge] else 0.0
+            onward = weight[row, joint[targets[edge], phase]] if anywhere or not final[edge] else 0.0
             odds *= onward + (weight[row, DONE] if final[edge] and accepting[phase] else 0.0)
         for tried in range(place[_TRIED]):
             odds *= place[_FIRST_TRIED + tried] != edge
@@ -153,7 +153,7 @@ def _attempt(
     rng: np.random.Generator,
 ) -> tuple[int, int]:
     """Try for one sentence from the trail's first row. Returns its steps (0 if it failed) and the cost."""
-    first, _, tokens, targets, final, probability, running = edges
+    first, _, tokens, targets, final, probability, dice = edges
     kind, after, accepting = automaton
     size, leads, follows = ruler
     role, folded, opens, closes = rules
@@ -166,12 +166,13 @@ def _attempt(
         tried, edge = trail[depth, _TRIED], -1
         if spent == 1 and opener >= 0:
             edge = _edge_of(tokens, low, high, opener)
-        if edge < 0 and not guided and tried < _TRIES and running[high] > running[low]:
-            edge, left = low, high - low
-            point = running[low] + rng.random() * (running[high] - running[low]) if left > 1 else 0.0
-            while left > 1:
-                edge += (left >> 1) * (running[edge + (left >> 1)] <= point)
-                left -= left >> 1
+        if edge < 0 and not guided and tried < _TRIES and high > low:
+            edge = low
+            if high - low > 1:
+                point = rng.random() * (high - low)
+                edge += int(point)
+                if (point - int(point)) * SIDES >= dice[edge, 0]:
+                    edge = dice[edge, 1]
             for column in range(tried):
                 edge = -1 if trail[depth, _FIRST_TRIED + column] == edge else edge
         if edge < 0 and tried < min(_TRIES, high - low):

@@ -1,17 +1,19 @@
 """Writing sentences under constraints, with no more machinery than each one needs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from chains import limits
+from chains import limits, threads
 from chains.errors import InputError
 from chains.language.tokens import END
 from chains.synthesis import walk
 from chains.synthesis.graph import Ending, Graph, graph_of
 from chains.synthesis.guide import NO_GUIDE, Guide, Product, TooLargeError
 from chains.synthesis.lexicon import LETTER, Lexicon
-from chains.synthesis.memory import remember
+from chains.synthesis.memory import remember_briefly
 from chains.synthesis.phrases import Automaton, Wanted, automaton_of
 from chains.synthesis.prompt import Prompt, state_after
 from chains.synthesis.request import UNBOUNDED, Dials
@@ -27,6 +29,8 @@ from chains.synthesis.source_index import (
 )
 
 _PATIENCE = 30_000  # Steps for one sentence, before the walk turns to a better guide.
+_GUIDED_PATIENCE = 200_000
+_SHARED_SENTENCES, _PARTS = 2_000, 8  # The parts are fixed, so that a seed gives the same on any machine.
 _MOST_JOINT_EDGES = 4_000_000
 STRETCH = {"words": 20, "characters": 100}  # Stands in for a sentence where the walk may stop anywhere.
 
@@ -50,12 +54,11 @@ class Terms:
     drop_pairs: bool = False
 
 
-def new_draft() -> walk.Draft:
-    room = (
-        2 * limits.GENERATED_TOKENS + walk.LONGEST_SENTENCE
-    )  # Twice, for the punctuation between counted words.
-    edges, tokens, ends = (np.empty(room, np.int32) for _ in range(3))
-    return walk.Draft(edges, tokens, ends, np.empty(2 * room, np.int64), np.empty(walk.TRAIL_SHAPE, np.int64))
+def new_draft(tokens: int, words: int) -> walk.Draft:
+    """With room for so many tokens in all, and so many words in one sample."""
+    edges, written, ends = (np.empty(tokens + walk.LONGEST_SENTENCE, np.int32) for _ in range(3))
+    hashes = np.empty(words + 2 * walk.LONGEST_SENTENCE + 2, np.int64)
+    return walk.Draft(edges, written, ends, hashes, np.empty(walk.TRAIL_SHAPE, np.int64))
 
 
 class Writer:
@@ -85,7 +88,8 @@ class Writer:
         follows_a_sentence = terms.sentences != 1 or prompt.last_token == END
         if follows_a_sentence and untouched and dials.order and lexicon.voices.has_source:
             self.bridges = bridges_of(index_of(lexicon), dials.order, dials.weights)
-        self.draft, self.count, self.length = new_draft(), 0, 0
+        room = 2 * limits.GENERATED_TOKENS  # Twice, for the punctuation between counted words.
+        self.draft, self.count, self.length = new_draft(room, room + len(prompt.ids)), 0, 0
         self._after_prompt = self._read_prompt()
 
     def begin(self) -> None:
@@ -118,9 +122,15 @@ class Writer:
         ends = self._walk(automaton, NO_GUIDE, task)
         stages: list[tuple[int, int] | None] = [None] * any(wanted)
         stages += [(least, most)] * (least > 1 + self.gap or most < walk.LONGEST_SENTENCE)
+        large = (
+            len(self.graph.edges.token) > 10 * _PATIENCE
+        )  # Then the next guide costs more than many tries.
         for bounds in stages:
             while len(ends) < sentences:  # A guide holds for one beginning alone.
-                step = task._replace(sentences=sentences - len(ends) if separate else 1)
+                step = task._replace(
+                    sentences=sentences - len(ends) if separate else 1,
+                    patience=_GUIDED_PATIENCE if large else _PATIENCE,
+                )
                 if not (found := self._walk(automaton, self._guide(wanted, in_turn, bounds), step)):
                     break
                 ends += found
@@ -162,15 +172,39 @@ class Writer:
         return automaton
 
     def _walk(self, automaton: Automaton, guide: Guide, task: walk.Task) -> list[int]:
-        parts = (self.graph.edges, automaton, self.ruler, self.rules, guide, self.runs, self.bridges)
-        done, length, self.count = walk.walk(*parts, task, self.draft, self.count, self.rng)
-        if self.count + walk.LONGEST_SENTENCE > len(self.draft.tokens):
-            raise InputError(
-                f"One request may write at most {limits.GENERATED_TOKENS:,} tokens; ask for less."
-            )
+        run = partial(
+            walk.walk, self.graph.edges, automaton, self.ruler, self.rules, guide, self.runs, self.bridges
+        )
+        if task.separate and task.sentences >= _SHARED_SENTENCES:
+            return self._walk_on_every_core(run, task)
+        done, length, self.count = run(task, self.draft, self.count, self.rng)
+        self._check_room(0)
         if done and not task.separate:
             self.length, self._fresh = self.length + length, False
         return self.draft.sentence_ends[:done].tolist()
+
+    def _walk_on_every_core(self, run: Callable[..., tuple[int, int, int]], task: walk.Task) -> list[int]:
+        def write(share: tuple[int, np.random.Generator]) -> tuple[walk.Draft, int, int]:
+            words = self.draft.trail[0, walk.WORDS]
+            draft = new_draft(2 * len(self.draft.tokens) // _PARTS, words)
+            draft.trail[0], draft.hashes[: words + 1] = self.draft.trail[0], self.draft.hashes[: words + 1]
+            done, _, count = run(task._replace(sentences=share[0]), draft, 0, share[1])
+            return draft, done, count
+
+        ends, sizes = [], [(task.sentences + part) // _PARTS for part in range(_PARTS)]
+        for draft, done, count in threads.stream(write, zip(sizes, self.rng.spawn(_PARTS), strict=True)):
+            self._check_room(count)
+            filled = slice(self.count, self.count + count)
+            self.draft.edges[filled], self.draft.tokens[filled] = draft.edges[:count], draft.tokens[:count]
+            ends += (draft.sentence_ends[:done] + self.count).tolist()
+            self.count += count
+        return ends
+
+    def _check_room(self, tokens: int) -> None:
+        if self.count + tokens + walk.LONGEST_SENTENCE > len(self.draft.tokens):
+            raise InputError(
+                f"One request may write at most {limits.GENERATED_TOKENS:,} tokens; ask for less."
+            )
 
     def _guide(self, wanted: Wanted, in_turn: bool, bounds: tuple[int, int] | None) -> Guide:
         state, phase = self.draft.trail[0, [walk.STATE, walk.PHASE]].tolist()
@@ -226,11 +260,11 @@ class Writer:
         ]
 
 
-@remember
+@remember_briefly
 def _product_of(
     lexicon: Lexicon, graph: Graph, wanted: Wanted, in_turn: bool, measure: str, state: int, phase: int
 ) -> Product:
     return Product(graph, automaton_of(lexicon, wanted, in_turn), lexicon.rulers[measure], state, phase)
 
 
-_within = remember(Product.within)
+_within = remember_briefly(Product.within)

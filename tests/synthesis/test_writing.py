@@ -114,3 +114,14 @@ def test_copies_lead_to_the_passage_and_work_they_came_from(unit):
             assert words_of(passage) == words_of(sample.text[copy.start : copy.end])
             origins.add((copy.voice, copy.work))
     assert origins == {(0, "A"), (0, "B"), (1, "A")}
+
+
+def test_a_large_batch_is_the_same_on_any_number_of_cores(monkeypatch):
+    chain = chains.train("The cat sat down. The dog ran off. A cat ran down. A dog sat up.", order=1)
+    batches = []
+    for cores in (1, 3):
+        monkeypatch.setattr("chains.threads.cores", lambda cores=cores: cores)
+        batches.append([sample.text for sample in chains.generate(chain, count=2_003, start="A", seed=1)])
+    assert batches[0] == batches[1]
+    assert (len(batches[0]), len(set(batches[0]))) == (2_003, 8)
+    assert all(re.fullmatch(r"A (cat|dog) (sat|ran) (down|off|up)\.", text) for text in batches[0])
