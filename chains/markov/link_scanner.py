@@ -12,6 +12,7 @@ from chains.markov.sizes import check_edge_count
 from chains.threads import slices, spread
 
 BATCH = 8_192
+NUMERAL, NUMERALS = 1 << 62, 10**7
 ZERO, POINT, LETTER_E, PLUS, MINUS = b"0.e+-"
 NEWLINE, RETURN, SPACE, QUOTE, APOSTROPHE, HASH, PERCENT = b"\n\r \"'#%"
 
@@ -27,18 +28,17 @@ class _Labels:
         self.data, self.count = data, 0
         self.table = np.zeros((1 << 10, 2), dtype=np.int64)
         self.known = np.empty((1 << 9, 3), dtype=np.int64)
+        self.direct = np.zeros(NUMERALS, dtype=np.int32)
 
     def number(self, fields: np.ndarray, numbers: np.ndarray) -> None:
         """`fields` has a row of key, start and stop for each label."""
         needed = self.count + len(fields)
         if needed > len(self.known):
             known, size = self.known[: self.count], 1 << needed.bit_length()
-            self.table, self.known = (
-                np.zeros((2 * size, 2), dtype=np.int64),
-                np.empty((size, 3), dtype=np.int64),
-            )
-            _number(self.data, known, self.table, self.known, 0, np.empty(self.count, dtype=np.int32))
-        self.count = _number(self.data, fields, self.table, self.known, self.count, numbers)
+            self.table, self.direct = np.zeros((2 * size, 2), dtype=np.int64), np.zeros(NUMERALS, np.int32)
+            self.known, self.count = np.empty((size, 3), dtype=np.int64), 0
+            self.number(known, np.empty(len(known), dtype=np.int32))
+        self.count = _number(self.data, fields, self.table, self.direct, self.known, self.count, numbers)
 
     def names(self) -> list[str]:
         try:
@@ -110,6 +110,7 @@ def _split(
     """Fill `fields` and `weights` from the next lines. Returns where it got to and their number, or -1.
 
     A label of up to 7 bytes is its own key. A longer one has a negative key, which is only a hash.
+    A short number, as most large graphs use, has its value plus NUMERAL.
     """
     count = 0
     while position < stop and 2 * count < len(fields):
@@ -129,12 +130,13 @@ def _split(
             quoted = position < stop and data[np.uint64(position)] == QUOTE
             closer = QUOTE if quoted else delimiter
             position += quoted
-            start, key = position, 1
+            start, key, value, numeral = position, 1, 0, True
             while position < stop:
                 byte = data[np.uint64(position)]
                 if byte == closer or byte < SPACE:
                     break
-                key = key << 8 | byte
+                key, value = key << 8 | byte, 10 * value + (byte & 15)
+                numeral &= (byte >= ZERO) & (byte <= ZERO + 9)
                 position += 1
             end = position
             if (
@@ -156,6 +158,8 @@ def _split(
                     for earlier in range(start, end):
                         key = (key ^ data[np.uint64(earlier)]) * 0x100000001B3
                     key |= -1 << 63
+                elif numeral and (data[np.uint64(start)] != ZERO or end - start == 1):
+                    key = NUMERAL + value
                 field = np.uint64(2 * count + column)
                 fields[field, 0], fields[field, 1], fields[field, 2] = key, start, end
             if column < (2 if weighted else 1):
@@ -203,11 +207,15 @@ def _number(
     data: np.ndarray,
     fields: np.ndarray,
     table: np.ndarray,
+    direct: np.ndarray,
     known: np.ndarray,
     count: int,
     numbers: np.ndarray,
 ) -> int:
-    """Number the `fields`, adding new ones to `known` and to `table`, whose rows are key and number."""
+    """Number the `fields`, adding new ones to `known` and to `table`, whose rows are key and number.
+
+    Numerals go instead to `direct`, which has each one's number plus 1 and is far smaller.
+    """
     mask = np.uint64(len(table) - 1)
     homes = np.empty(len(fields), dtype=np.uint64)
     for field in range(len(fields)):
@@ -219,9 +227,16 @@ def _number(
         last = min(batch + 256, len(fields))
         # Touch the slots in a loop without branches first, so that their cache misses overlap.
         for field in range(batch, last):
-            numbers[field] = table[homes[field], 1]
+            key = fields[field, 0]
+            numbers[field] = direct[key - NUMERAL] if key >= NUMERAL else table[homes[field], 1]
         for field in range(batch, last):
             key, start, end, slot = fields[field, 0], fields[field, 1], fields[field, 2], homes[field]
+            if key >= NUMERAL:
+                if not direct[key - NUMERAL]:
+                    known[count, 0], known[count, 1], known[count, 2] = key, start, end
+                    direct[key - NUMERAL] = count = count + 1
+                numbers[field] = direct[key - NUMERAL] - 1
+                continue
             while table[slot, 0] != 0:
                 same = table[slot, 0] == key
                 if same and key < 0:

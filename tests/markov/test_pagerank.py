@@ -43,6 +43,16 @@ def test_ranks_agree_with_networkx_within_their_bound(damping, weighted, favoure
     assert np.abs(found.ranks - list(expected.values())).sum() <= max(found.error, 1e-12) <= 1e-10
 
 
+def test_the_scanner_keeps_numerals_apart_from_names_like_them():
+    names = ["7", "07", "0", "00", "9999999", "10000000", "7a", *map(str, range(100, 40_000))]
+    pairs = list(zip(names, names[3:] + names[:3], strict=True))
+    links = reader.scanned_links("".join(f"{source} {target}\n" for source, target in pairs))
+    assert [
+        (links.pages[s], links.pages[t]) for s, t in zip(links.sources, links.targets, strict=True)
+    ] == pairs
+    assert len(links.pages) == len(names)
+
+
 def test_no_damping_is_the_limit_on_a_periodic_reducible_graph():
     links = read_links("a b\nb a\nc a\nc d\nd d\nc e")
     assert pagerank(links, 1).ranks == pytest.approx(pagerank(links, 1 - 1e-9).ranks, abs=1e-8)
