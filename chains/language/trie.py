@@ -16,6 +16,7 @@ Nodes = NDArray[np.int32]
 Probabilities = NDArray[np.float32]
 
 _LANES = 512
+_STEPS_TOGETHER = 4  # Before the searches that have ended are dropped.
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Trie:
         """Row k holds the node of the (k + 1)-gram that ends at each token, or -1 if it was never seen."""
         nodes = np.empty((self.order + 1, len(ids)), np.int32)
         nodes[0] = ids
-        _match(self.suffix, self.first_child, np.array(self.levels), nodes, np.empty((4, _LANES), np.int32))
+        _match(self.suffix, self.first_child, np.array(self.levels), nodes, np.empty((5, _LANES), np.int32))
         return nodes
 
 
@@ -89,7 +90,7 @@ def _match(suffix: Nodes, first_child: Nodes, levels: NDArray[np.int64], nodes: 
     Many binary searches advance in turn, without branches, so that their waits for memory overlap.
     Each is held to its level, so that even a damaged file cannot lead one out of bounds.
     """
-    place, low, size, wanted = lanes[0], lanes[1], lanes[2], lanes[3]
+    place, low, size, wanted, middle = lanes[0], lanes[1], lanes[2], lanes[3], lanes[4]
     tokens = nodes[0]
     for length in range(1, len(nodes)):
         shorter, longer = nodes[length - 1], nodes[length]
@@ -103,15 +104,17 @@ def _match(suffix: Nodes, first_child: Nodes, levels: NDArray[np.int64], nodes: 
                 size[active] = max(0, min(first_child[context + 1], levels[length + 2]) - low[active])
                 active += (context > 0) & (shorter[i] >= 0) & (tokens[i] != START) & (size[active] > 0)
             while active:
-                kept = 0
+                for _ in range(_STEPS_TOGETHER):
+                    for lane in range(active):
+                        middle[lane] = suffix[np.uint32(low[lane] + (size[lane] >> 1))]
+                    for lane in range(active):
+                        low[lane] += (size[lane] >> 1) * (middle[lane] <= wanted[lane])
+                        size[lane] -= size[lane] >> 1
+                kept = np.uint32(0)
                 for lane in range(active):
                     i, key, first, count = place[lane], wanted[lane], low[lane], size[lane]
-                    half = count >> 1
-                    met = suffix[np.uint32(first + half)]
-                    longer[np.uint32(i)] = (first + half + 1) * (met == key) - 1
-                    above = np.int32(met < key)
-                    place[kept], wanted[kept], low[kept] = i, key, first + above * (half + 1)
-                    count = half - above * (1 - (count & 1))
-                    size[kept] = count
-                    kept += (met != key) & (count > 0)
+                    found = suffix[np.uint32(first)] == key
+                    longer[np.uint32(i)] = (first + 1) * found - 1
+                    place[kept], wanted[kept], low[kept], size[kept] = i, key, first, count
+                    kept += np.uint32((count > 1) & (not found))
                 active = kept

@@ -3,6 +3,8 @@
 Each module here registers its own commands, and imports the library inside them so that `--help` is quick.
 """
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -23,6 +25,9 @@ app = typer.Typer(
 def main() -> None:
     # Publius spreads its own work over the cores, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and little garbage, and nothing need be collected at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     for output in (sys.stdout, sys.stderr):
