@@ -78,8 +78,11 @@ class Presence:
         own, segments = by_work.sum(axis=0), np.full(len(runs), len(rows))
         others = self.holders[runs] - own
         if len(works) > 1:
-            own = own - by_work.max(axis=0).toarray()
-            segments = segments - np.bincount(work_of)[by_work.argmax(axis=0)]
+            # scipy's argmax loops in Python, so each count carries its work in its low digits.
+            marked = by_work.tocoo()
+            marked.data = marked.data * len(works) + (len(works) - 1 - marked.row)
+            top, from_last = np.divmod(marked.max(axis=0).toarray().astype(int), len(works))
+            own, segments = own - top, segments - np.bincount(work_of)[len(works) - 1 - from_last]
         scores = signed_g2(own, segments, others, len(self.works) - len(rows))
         ranked = np.argsort(-scores, kind="stable")[:most]
         return [self._marker(author, run) for run in runs[ranked[scores[ranked] > _LEAST_G2]].tolist()]

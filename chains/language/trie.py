@@ -117,4 +117,4 @@ def _match(suffix: Nodes, first_child: Nodes, levels: NDArray[np.int64], nodes: 
                     longer[np.uint32(i)] = (first + 1) * found - 1
                     place[kept], wanted[kept], low[kept], size[kept] = i, key, first, count
                     kept += np.uint32((count > 1) & (not found))
-                active = kept
+                active = int(kept)

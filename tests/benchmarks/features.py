@@ -37,7 +37,8 @@ def inputs(folder):
                 archive.writestr(f"{'AB'[part // 2]}/{part}.txt", prose[part * fifth : (part + 1) * fifth])
         (folder / f"{name}.txt").write_text(prose[4 * fifth :], encoding="utf-8")
         yield name, folder / f"{name}.zip", folder / f"{name}.txt"
-    (folder / "novel.txt").write_text(books["Novel"], encoding="utf-8")
+    (emma,) = chains.read(texts / "gutenberg/austen_emma_158.txt")
+    (folder / "novel.txt").write_text(emma.prose, encoding="utf-8")
     yield "english100", texts / "english100.zip", folder / "novel.txt"
 
 
