@@ -6,18 +6,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chains.errors import InputError
 from publius.cli import app
-from publius.cli import reading_options as reading
 from publius.cli.console import notice, print_json, print_table, progress_bar
+from publius.cli.reading_options import BY_AUTHOR, Reader, reads_texts
 
 if TYPE_CHECKING:
     from chains.attribution import Verdict, Verification
-    from chains.reading import Text
 
 
 class Format(StrEnum):
@@ -30,12 +29,13 @@ Questioned = Annotated[
     list[Path], typer.Argument(help="The questioned texts: files, folders or ZIP archives.")
 ]
 Output = Annotated[Format, typer.Option("--format", help="How to print the results.")]
-_BY_AUTHOR = "a folder or ZIP archive with a folder for each author, or with files named Author_Title."
 
 
 @app.command()
+@reads_texts
 def attribute(
-    known: Annotated[Path, typer.Argument(help=f"The candidates' texts: {_BY_AUTHOR}")],
+    read: Reader,
+    known: Annotated[Path, typer.Argument(help=f"The candidates' texts: {BY_AUTHOR}")],
     questioned: Questioned,
     closed: Annotated[bool, typer.Option("--closed", help="The author is certainly a candidate.")] = False,
     prior: Annotated[
@@ -43,22 +43,13 @@ def attribute(
         typer.Option(metavar="NAME=WEIGHT", help="A candidate's weight beforehand; the others have 1."),
     ] = None,
     output: Output = Format.TABLE,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Say which candidate wrote each questioned text, if any did, and how probably."""
-    priors = dict(map(_prior, prior or ()))
+    priors = dict(map(read_prior, prior or ()))
     from chains import attribution
     from chains.attribution.verdict import percent
 
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    texts, asked = _read([known], options), _read(questioned, options)
+    texts, asked = read(known), read(*questioned)
     with progress_bar() as progress:
         verdicts = attribution.attribute(texts, asked, closed=closed, priors=priors, progress=progress)
     if output is Format.CSV:
@@ -87,27 +78,20 @@ def attribute(
 
 
 @app.command()
+@reads_texts
 def verify(
+    read: Reader,
     suspect: Annotated[
         Path, typer.Argument(help="The suspect's known texts: a file, folder or ZIP archive.")
     ],
-    reference: Annotated[Path, typer.Argument(help=f"Texts by comparable authors: {_BY_AUTHOR}")],
+    reference: Annotated[Path, typer.Argument(help=f"Texts by comparable authors: {BY_AUTHOR}")],
     questioned: Questioned,
     output: Output = Format.TABLE,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Weigh whether one suspect wrote each questioned text, as a likelihood ratio."""
     from chains import attribution
 
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    own, others, asked = _read([suspect], options), _read([reference], options), _read(questioned, options)
+    own, others, asked = read(suspect), read(reference), read(*questioned)
     with progress_bar() as progress:
         results = attribution.verify(own, others, asked, progress=progress)
     if output is Format.CSV:
@@ -127,24 +111,12 @@ def verify(
     _print_notices(results)
 
 
-def _prior(option: str) -> tuple[str, float]:
+def read_prior(option: str) -> tuple[str, float]:
     name, _, weight = option.rpartition("=")
     try:
         return name.strip(), float(weight)
     except ValueError:
         raise InputError(f"The prior “{option}” has no weight; write it as in --prior Madison=2.") from None
-
-
-def _read(paths: Sequence[Path], options: dict[str, Any]) -> list["Text"]:
-    from chains.reading import read
-
-    refused: list[InputError] = []
-    texts = read(*paths, on_error=refused.append, **options)
-    if not texts:
-        raise refused[0]
-    for error in refused:
-        reading.skip(error)
-    return texts
 
 
 def _print_notices(results: Sequence["Verdict | Verification"]) -> None:

@@ -3,15 +3,15 @@
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chains.errors import InputError
 from publius.cli import app
-from publius.cli import reading_options as reading
-from publius.cli.attribute import _BY_AUTHOR, Format, Output, _prior, _read
+from publius.cli.attribute import Format, Output, read_prior
 from publius.cli.console import notice, print_json, print_table, progress_bar
+from publius.cli.reading_options import BY_AUTHOR, Reader, reads_texts
 
 if TYPE_CHECKING:
     from chains.attribution import Fit
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from chains.progress import Progress
     from chains.reading import Text
 
-Known = Annotated[Path, typer.Argument(help=f"The candidates' texts: {_BY_AUTHOR}")]
+Known = Annotated[Path, typer.Argument(help=f"The candidates' texts: {BY_AUTHOR}")]
 Questioned = Annotated[Path, typer.Argument(help="The questioned text.")]
 Closed = Annotated[bool, typer.Option("--closed", help="The author is certainly a candidate.")]
 Only = Annotated[str, typer.Option("--table", metavar="NAME", help="Print only this table.")]
@@ -32,7 +32,9 @@ Html = Annotated[Path, typer.Option("--output", "-o", help="The HTML file to wri
 
 
 @app.command()
+@reads_texts
 def evidence(
+    read: Reader,
     known: Known,
     questioned: Questioned,
     first: Annotated[str, typer.Option("--for", help="A candidate; by default the likeliest.")] = "",
@@ -41,22 +43,13 @@ def evidence(
     output: Output = Format.TABLE,
     only: Only = "",
     export: Export = None,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Show what in a text speaks for one candidate and against another."""
     from chains import case
     from chains.case import sections
     from chains.case.exhibits import Section
 
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    texts, text = _read([known], options), _one(questioned, options)
+    texts, text = read(known), _one(questioned, read)
     with progress_bar() as progress:
         fit, texts = _fit(texts, text, progress)
         concordance = case.Concordance.of(texts, progress)
@@ -70,7 +63,9 @@ def evidence(
 
 
 @app.command()
+@reads_texts
 def parts(
+    read: Reader,
     known: Known,
     questioned: Questioned,
     window: Annotated[
@@ -80,21 +75,12 @@ def parts(
     output: Output = Format.TABLE,
     only: Only = "",
     export: Export = None,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Say who wrote which part of a long text, and where it changes hands."""
     from chains.case import sections, segmenting
 
     segmenting.check_window(window)
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    texts, text = _read([known], options), _one(questioned, options)
+    texts, text = read(known), _one(questioned, read)
     with progress_bar() as progress:
         fit, _ = _fit(texts, text, progress)
         found = segmenting.segment(fit, text.prose, window, closed, progress)
@@ -102,27 +88,20 @@ def parts(
 
 
 @app.command()
+@reads_texts
 def evaluate(
+    read: Reader,
     known: Known,
     words: Annotated[int, typer.Option(min=1, help="The length of passage for the confusion matrix.")] = 1000,
     output: Output = Format.TABLE,
     only: Only = "",
     export: Export = None,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Test attribution on the known texts, with each work held out in turn."""
     from chains import attribution, case
     from chains.case import sections
 
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    texts = _read([known], options)
+    texts = read(known)
     with progress_bar() as progress:
         fit = attribution.fit(texts, progress)
     _show(
@@ -136,27 +115,20 @@ def evaluate(
 
 
 @app.command("map")
+@reads_texts
 def draw_map(
+    read: Reader,
     known: Known,
     questioned: Annotated[Path | None, typer.Argument(help="A text to place on the map.")] = None,
     output: Output = Format.TABLE,
     only: Only = "",
     export: Export = None,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Set authors and works side by side: cross-entropies, trees, a map and characteristic words."""
     from chains import case
     from chains.case import sections
 
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    texts, text = _read([known], options), _one(questioned, options) if questioned else None
+    texts, text = read(known), _one(questioned, read) if questioned else None
     with progress_bar() as progress:
         concordance = case.Concordance.of(texts, progress)
         atlas = case.draw_map(concordance, text, progress)
@@ -164,7 +136,9 @@ def draw_map(
 
 
 @app.command()
+@reads_texts
 def report(
+    read: Reader,
     known: Known,
     questioned: Questioned,
     html: Html,
@@ -177,25 +151,16 @@ def report(
         Path | None, typer.Option(help="Also write the texts and settings, for `rerun`.")
     ] = None,
     export: Export = None,
-    encoding: reading.Encoding = None,
-    text_column: reading.TextColumn = None,
-    author_column: reading.AuthorColumn = None,
-    no_quoted_speech: reading.NoQuotedSpeech = False,
-    no_speaker_labels: reading.NoSpeakerLabels = False,
-    leave_out: reading.LeaveOut = None,
 ) -> None:
     """Write the whole case as one HTML file to print or cite."""
     from chains.case import Brief
     from chains.case.brief import describe_filters
 
-    priors = dict(map(_prior, prior or ()))
-    options = reading.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
+    priors = dict(map(read_prior, prior or ()))
     texts, text, filters = (
-        _read([known], options),
-        _one(questioned, options),
-        describe_filters(options["filters"]),
+        read(known),
+        _one(questioned, read),
+        describe_filters(read.filters),
     )
     brief = _write(
         Brief(texts, text, closed, priors, suspect, preparation={"Filters": filters}), html, export
@@ -231,8 +196,8 @@ def _write(brief: "Brief", html: Path, folder: Path | None) -> "Brief":
     return found.brief
 
 
-def _one(path: Path, options: dict[str, Any]) -> "Text":
-    texts = _read([path], options)
+def _one(path: Path, read: Reader) -> "Text":
+    texts = read(path)
     if len(texts) > 1:
         raise InputError(f"{path.name} holds {len(texts):,} texts; give one questioned text.")
     return texts[0]

@@ -9,15 +9,18 @@ from typer import Argument, Option
 from chains.errors import InputError
 from chains.language.settings import Settings, default_order
 from chains.progress import portion
-from publius.cli import app, reading_options
+from publius.cli import app
 from publius.cli.console import notice, print_json, progress_bar
+from publius.cli.reading_options import Reader, reads_texts
 
 Format = Annotated[Literal["text", "json"], Option("--format", help="How to print the result.")]
 _LENGTH, _CONSTRAINTS, _ODDS = "Length (one sentence, unless given)", "Constraints", "Odds"
 
 
 @app.command()
+@reads_texts
 def train(
+    read: Reader,
     texts: Annotated[list[Path], Argument(help="Files, folders or ZIP archives.")],
     output: Annotated[Path, Option("--output", "-o", help="The chain file to write.")],
     unit: Annotated[Literal["word", "char", "spaced"], Option(help="What one token is.")] = "word",
@@ -38,11 +41,6 @@ def train(
     ] = False,
     source: Annotated[bool, Option(help="Keep the texts in the file, to limit and trace copying.")] = True,
     arpa: Annotated[Path | None, Option(help="Also write an ARPA file, for KenLM or SRILM.")] = None,
-    encoding: reading_options.Encoding = None,
-    text_column: reading_options.TextColumn = None,
-    no_quoted_speech: reading_options.NoQuotedSpeech = False,
-    no_speaker_labels: reading_options.NoSpeakerLabels = False,
-    leave_out: reading_options.LeaveOut = None,
 ) -> None:
     """Train a chain on some texts."""
     import chains
@@ -53,22 +51,8 @@ def train(
     for path in filter(None, (output, arpa)):
         if any(path.resolve() == text.resolve() for text in texts):
             raise InputError(f"{path} is one of the texts; name another file to write.")
-    reading = reading_options.reading_arguments(
-        encoding, text_column, None, no_quoted_speech, no_speaker_labels, leave_out
-    )
     with progress_bar() as progress:
-        refused: list[InputError] = []
-        found = chains.read(
-            *texts,
-            raw=settings.verbatim,
-            on_error=refused.append,
-            progress=portion(progress, 0, 0.2),
-            **reading,
-        )
-        if refused and not found:
-            raise refused[0]
-        for error in refused:
-            reading_options.skip(error)
+        found = read(*texts, raw=settings.verbatim, progress=portion(progress, 0, 0.2))
         if choose:
             settings = chains.choose(
                 found, unit=unit, lowercase=lowercase, split=split, progress=portion(progress, 0.2, 0.8)
@@ -90,7 +74,7 @@ def score(
     initial: Annotated[
         Literal["starts", "stationary"], Option(help="Where a sequence's first token gets its probability.")
     ] = "starts",
-    encoding: reading_options.Encoding = None,
+    encoding: Annotated[str | None, Option(help="Read plain text in this encoding.")] = None,
     output_format: Format = "text",
 ) -> None:
     """Say how likely a text is under a chain."""

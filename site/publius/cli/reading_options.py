@@ -1,45 +1,77 @@
 """The options of every command that reads texts."""
 
-from typing import Annotated, Any
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from chains.errors import InputError
 from publius.cli.console import notice
 
+if TYPE_CHECKING:
+    from chains.reading import Text
+
+BY_AUTHOR = "a folder or ZIP archive with a folder for each author, or with files named Author_Title."
+
 
 def _option(name: str, explanation: str, **settings: Any) -> Any:
     return typer.Option(name, help=explanation, rich_help_panel="Reading", **settings)
 
 
-Encoding = Annotated[str | None, _option("--encoding", "Read plain text in this encoding, such as cp1251.")]
-TextColumn = Annotated[str | None, _option("--text-column", "The column of a table that holds the text.")]
-AuthorColumn = Annotated[str | None, _option("--author-column", "The column that names the author.")]
-NoQuotedSpeech = Annotated[bool, _option("--no-quoted-speech", "Leave out what is in quotation marks.")]
-NoSpeakerLabels = Annotated[bool, _option("--no-speaker-labels", "Leave out labels such as HAMLET:.")]
-LeaveOut = Annotated[
-    list[str] | None, _option("--leave-out", "Leave out these words, with commas between.", metavar="WORDS")
-]
+class Reader:
+    def __init__(
+        self,
+        encoding: Annotated[
+            str | None, _option("--encoding", "Read plain text in this encoding, such as cp1251.")
+        ] = None,
+        text_column: Annotated[
+            str, _option("--text-column", "The column of a table that holds the text.")
+        ] = "",
+        author_column: Annotated[
+            str | None, _option("--author-column", "The column that names the author.")
+        ] = None,
+        no_speech: Annotated[
+            bool, _option("--no-quoted-speech", "Leave out what is in quotation marks.")
+        ] = False,
+        no_labels: Annotated[
+            bool, _option("--no-speaker-labels", "Leave out labels such as HAMLET:.")
+        ] = False,
+        leave_out: Annotated[
+            list[str] | None,
+            _option("--leave-out", "Leave out these words, with commas between.", metavar="WORDS"),
+        ] = None,
+    ) -> None:
+        from chains.reading import Columns, Filters
+
+        words = tuple(word for listed in leave_out or () for word in listed.split(","))
+        self.encoding, self.columns = encoding, Columns(text_column, author_column)
+        self.filters = Filters(no_speech, no_labels, words)
+
+    def __call__(self, *paths: Path, **options: Any) -> list["Text"]:
+        """Each file that cannot be read is named, and is an error only if nothing else can be."""
+        from chains.reading import read
+
+        refused: list[InputError] = []
+        options |= {"encoding": self.encoding, "columns": self.columns, "filters": self.filters}
+        texts = read(*paths, on_error=refused.append, **options)
+        if refused and not texts:
+            raise refused[0]
+        for error in refused:
+            notice(f"Skipped {error}")
+        return texts
 
 
-def reading_arguments(
-    encoding: str | None = None,
-    text_column: str | None = None,
-    author_column: str | None = None,
-    no_quoted_speech: bool = False,
-    no_speaker_labels: bool = False,
-    leave_out: list[str] | None = None,
-) -> dict[str, Any]:
-    """The options as keyword arguments of `chains.read`."""
-    from chains.reading import Columns, Filters
+def reads_texts(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `Reader` in place of its first parameter."""
+    own, shared = (list(inspect.signature(one).parameters.values()) for one in (command, Reader))
 
-    words = tuple(word for listed in leave_out or () for word in listed.split(","))
-    return {
-        "encoding": encoding,
-        "columns": Columns(text_column or "", author_column),
-        "filters": Filters(no_quoted_speech, no_speaker_labels, words),
-    }
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(Reader(**{option.name: given.pop(option.name) for option in shared}), **given)
 
-
-def skip(error: InputError) -> None:
-    notice(f"Skipped {error}")
+    run.__signature__ = inspect.Signature([*own[1:], *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {option.name: option.annotation for option in (*own[1:], *shared)}
+    return run

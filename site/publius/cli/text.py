@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from publius.cli import app
-from publius.cli import reading_options as options
 from publius.cli.console import print_json, print_table, progress_bar
+from publius.cli.reading_options import Reader, reads_texts
 
 
 class Format(StrEnum):
@@ -18,7 +18,9 @@ class Format(StrEnum):
 
 
 @app.command()
+@reads_texts
 def text(
+    read: Reader,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or ZIP archives.")],
     format: Annotated[
         Format, typer.Option(help="The prose, a table of the works, or everything.")
@@ -30,27 +32,12 @@ def text(
         str | None,
         typer.Option(metavar="HEADING", help="Split into works at 'Chapter #', say, or at 'auto'."),
     ] = None,
-    encoding: options.Encoding = None,
-    text_column: options.TextColumn = None,
-    author_column: options.AuthorColumn = None,
-    no_quoted_speech: options.NoQuotedSpeech = False,
-    no_speaker_labels: options.NoSpeakerLabels = False,
-    leave_out: options.LeaveOut = None,
 ) -> None:
     """Print the cleaned prose of a file."""
-    from chains.errors import InputError
-    from chains.reading import read, split_works
+    from chains.reading import split_works
 
-    arguments = options.reading_arguments(
-        encoding, text_column, author_column, no_quoted_speech, no_speaker_labels, leave_out
-    )
-    refused: list[InputError] = []
     with progress_bar() as progress:
-        texts = read(*files, progress=progress, on_error=refused.append, **arguments)
-    for error in refused if texts else refused[:-1]:
-        options.skip(error)
-    if not texts:
-        raise refused[-1]
+        texts = read(*files, progress=progress)
     if split_at is not None:
         texts = [
             work for whole in texts for work in split_works(whole, None if split_at == "auto" else split_at)
