@@ -13,6 +13,10 @@ from chains.errors import InputError
 
 _VERDICT = 0.5  # A candidate is named only when likelier than all other possibilities together.
 _SHORT_WORDS = 100
+_FEW_CANDIDATES = (
+    "With so few candidates, an outsider who writes like one of them is easily taken for that one. "
+    "Unless other evidence rules outsiders out, add comparable authors."
+)
 
 
 def place_of(name: str, candidates: Sequence[str]) -> int:
@@ -51,6 +55,7 @@ def judge(
     best, stranger = standings[0], float(belief[-1])
     reason = obstacle or _reason(best.probability, stranger, text.counted_words)
     sentence = text.explain(obstacle) if obstacle else _sentence(reason, standings, stranger, closed)
+    unguarded = reason == "attributed" and not closed and len(standings) < 5
     return Verdict(
         text=name,
         words=text.words,
@@ -64,7 +69,7 @@ def judge(
         candidates=standings,
         delta_best=fit.candidates[distances.argmin()],
         reliability=fit.trials.reliability(text.counted_words, best.probability / (1 - stranger)),
-        notices=text.notices(left_out),
+        notices=(*text.notices(left_out), *[_FEW_CANDIDATES] * unguarded),
         quoted=text.quoted,
         known_works=text.known_works,
         left_out=tuple(left_out),

@@ -120,6 +120,12 @@ def test_a_view_in_which_the_known_texts_are_alike_has_no_say(known, stop):
     assert fit.judge(prose, closed=True).verdict == "Cleo"
 
 
+def test_an_open_verdict_among_few_candidates_warns_of_outsiders(known):
+    fit, prose = attribution.fit(known[:12]), write("Ada", 600, 9)
+    assert "outsider" in fit.judge(prose).notices[0]
+    assert fit.judge(prose, closed=True).notices == ()
+
+
 def test_an_authors_only_work_is_not_pinned_on_another():
     texts = corpus(NAMES[:3], works=1)
     verdict = attribution.attribute(texts, texts[0])

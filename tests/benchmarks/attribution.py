@@ -1,10 +1,11 @@
 """Attribution and verification beside their peers: `python -m tests.benchmarks.attribution [NAME...]`.
 
-A name is a folder under `problems/`, or `verification`, `stored` or `english100`. Without names, all are run.
+A name is a folder under `problems/`, or a key of `others` below. Without names, all are run.
 """
 
 import csv
 import io
+import random
 import sys
 import tempfile
 from collections import defaultdict
@@ -23,7 +24,13 @@ PEER = [sys.executable, "-m", "tests.benchmarks.attribution_svm"]
 
 def main():
     problems = data_folder() / "problems"
-    others = {"verification": verification, "stored": stored, "english100": english100}
+    others = {
+        "verification": verification,
+        "few": few,
+        "many": many,
+        "stored": stored,
+        "english100": english100,
+    }
     names = sys.argv[1:] or [*sorted(folder.name for folder in problems.iterdir()), *others]
     results = [compare(problems / name) for name in names if name not in others]
     if results:
@@ -113,6 +120,44 @@ def verification(problems):
         ]
         rows.append([group, *(f"{cost:.3f}" for cost in costs), f"{1 - costs[1] / costs[0]:.0%}"])
     print_table("One suspect: Cllr on novels-en-open", ["Words", "LambdaG", "Publius", "Lower by"], rows)
+
+
+def few(problems):
+    """Handfuls of English or German novelists, with the rest as outsiders, at 500 and 2,000 words."""
+    draw, found = random.Random(0), defaultdict(list)
+    for problem in (problems / "novels-en", problems / "novels-de"):
+        known, truth = read(problem / "known.zip"), truth_of(problem)
+        asked = [text for text in read(problem / "questioned.zip") if truth[text.name]["group"] != "100"]
+        for size in (2, 3, 5) * 6:
+            chosen = draw.sample(sorted({text.author for text in known}), size)
+            fit = attribution.fit(text for text in known if text.author in chosen)
+            for inside, count in ((True, 70), (False, 30)):
+                for text in draw.sample(
+                    [one for one in asked if (truth[one.name]["author"] in chosen) == inside], count
+                ):
+                    verdict = fit.judge(text.prose)
+                    right = verdict.verdict == truth[text.name]["author"]
+                    found[size].append((inside, bool(verdict.verdict), right, verdict.probability))
+    rows = []
+    for size, cases in found.items():
+        inside, named, right, stated = np.array(cases).T
+        figures = (right[inside > 0], named[inside == 0], stated[named > 0], right[named > 0])
+        rows.append([size, *(f"{figure.mean():.2f}" for figure in figures)])
+    header = ["Candidates", "Authors found", "Framed", "Verdicts' mean probability", "Verdicts right"]
+    print_table("Few candidates, and three texts in ten by outsiders", header, rows)
+
+
+def many(problems):
+    """Each novel is cut into ten "authors", which measures cost and not accuracy."""
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(read(problems.parent / "texts" / "english100.zip")):
+            for part in range(20):
+                piece = text.prose[part * len(text.prose) // 20 :][:5_000]
+                (Path(folder) / f"A{number}x{part // 2}_{part}.txt").write_text(piece, encoding="utf-8")
+        done = run(publius("attribute", folder, problems / "federalist" / "questioned.zip"))
+    print_table(
+        "1,000 candidates", ["Seconds", "Peak MB"], [[f"{done.seconds:.1f}", done.peak_bytes // 10**6]]
+    )
 
 
 def stored(problems):
