@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,12 @@ def test_the_report_stands_alone_and_its_case_file_gives_it_again(run):
     page = html.parse("a.html").getroot()
     assert not page.xpath("//script | //link | //*[@src]")
     assert all(link.startswith(("data:", "#")) for link in page.xpath("//@href"))
-    for fact in (ODD, "Ada 2", "Publius 0.", hashlib.sha256(Path("q.txt").read_bytes()).hexdigest()):
+    for fact in (
+        ODD,
+        "Ada 2",
+        f"Publius {version('publius')}",
+        hashlib.sha256(Path("q.txt").read_bytes()).hexdigest(),
+    ):
         assert fact in page.text_content()
     files = {
         a.get("download"): base64.b64decode(a.get("href").split(",")[1]) for a in page.xpath("//a[@download]")
