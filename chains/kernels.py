@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
@@ -37,3 +39,18 @@ def _count_bits(context: Any, word: Any) -> Any:
 
 count_bits: Any = intrinsic(_count_bits)
 """For kernels: how many bits of an integer are set. numba has no `np.bitwise_count`."""
+
+
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        place = builder.gep(data, [context.cast(builder, arguments[1], index, numba.intp)])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(place, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))])
+
+    return numba.void(array, index), build
+
+
+prefetch: Any = intrinsic(_prefetch)
+"""For kernels: start fetching the element at a flat index into the cache. Any index is safe."""

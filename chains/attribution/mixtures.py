@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from chains.attribution.counts import Counts
 from chains.attribution.layout import Indices
-from chains.attribution.table import CHAIN, Chains, read_only
+from chains.attribution.table import CHAIN, Chains, fetch_ahead, read_only
 from chains.attribution.tokens import Floats, Ints
 from chains.kernels import kernel, summing_kernel
 
@@ -130,6 +130,7 @@ def _hold_out(
     for window in windows:
         odds = np.ones(candidates)  # Multiplied up, to take a logarithm only now and then.
         for i in range(bounds[window], bounds[window + 1]):
+            fetch_ahead(numbers, i, user_bounds, users, uses)
             number = np.uint32(numbers[i])
             first, stop = np.uint32(user_bounds[number]), np.uint32(user_bounds[number + 1])
             left_out, total = np.float32(own[number]), np.float32(0)

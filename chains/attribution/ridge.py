@@ -29,7 +29,7 @@ class Ridge:
     def held_out(self, products: Floats, tested: Indices, folds: Indices) -> Floats:
         """Scores by window and candidate, each tested window's from a fit without its fold."""
         scores = np.zeros((len(folds), self.dual.shape[1]), np.float32)
-        scores[tested] = products[tested] @ self.dual
+        scores[tested] = (products @ self.dual)[tested]
         for fold in np.unique(folds[tested]):
             windows, out = tested[folds[tested] == fold], np.flatnonzero(folds[: self.chunks] == fold)
             rows = self.inverse[out]

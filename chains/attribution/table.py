@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chains.attribution.tokens import Floats, Hashes, Ints
-from chains.kernels import kernel
+from chains.kernels import kernel, prefetch
 
 LEARNED, CHAIN = range(2)
 """The two kinds of weight that a transition has."""
@@ -85,11 +85,16 @@ def read_only(array: NDArray) -> NDArray:
 def _look_up(hashes: Hashes, keys: Hashes, directory: Ints, shift: int) -> Ints:
     numbers = np.empty(len(hashes), np.int32)
     for i in range(len(hashes)):
-        bucket = hashes[i] >> shift
-        numbers[i] = -1
-        for place in range(directory[bucket], directory[bucket + 1]):
-            if keys[place] == hashes[i]:
-                numbers[i] = place
+        numbers[i] = directory[hashes[i] >> shift]
+    last = len(keys) - 1
+    for i in range(len(hashes)):
+        prefetch(keys, numbers[min(i + 16, len(hashes) - 1)])
+        place = min(numbers[i], last)
+        for _ in range(3):  # Nearly always enough, and without a branch.
+            place = min(place + (keys[np.uint32(place)] < hashes[i]), last)
+        while place < last and keys[np.uint32(place)] < hashes[i]:
+            place += 1
+        numbers[i] = place if keys[np.uint32(place)] == hashes[i] else -1
     return numbers
 
 
@@ -104,7 +109,16 @@ def _add_learned(
     rows: Floats,
     sums: Floats,
 ) -> None:
+    last = len(numbers) - 1
     for i in range(len(numbers)):
+        # Three dependent reads, each asked for a few transitions before the next needs it.
+        prefetch(bounds, numbers[min(i + 24, last)])
+        prefetch(rarity, numbers[min(i + 24, last)])
+        prefetch(row_numbers, bounds[max(numbers[min(i + 16, last)], 0)])
+        coming = bounds[max(numbers[min(i + 8, last)], 0)]
+        if coming < len(row_numbers):
+            for part in range(0, rows.shape[1], 16):
+                prefetch(rows, row_numbers[coming] * rows.shape[1] + part)
         number, slot = numbers[i], np.uint32(slots[i])
         if number >= 0:
             scale = scales[i] * rarity[number]
@@ -115,10 +129,22 @@ def _add_learned(
 
 
 @kernel
+def fetch_ahead(numbers: Ints, i: int, bounds: Ints, users: Ints, values: Floats) -> None:
+    """Ask early for the entries of the transitions that follow the one at `i`."""
+    prefetch(bounds, numbers[min(i + 16, len(numbers) - 1)])
+    coming = bounds[max(numbers[min(i + 8, len(numbers) - 1)], 0)]
+    prefetch(users, coming)
+    prefetch(values, coming)
+    prefetch(values, coming + 16)
+    prefetch(values, coming + 32)
+
+
+@kernel
 def _add_chain(
     numbers: Ints, slots: Ints, scales: Floats, bounds: Ints, users: Ints, weights: Floats, sums: Floats
 ) -> None:
     for i in range(len(numbers)):
+        fetch_ahead(numbers, i, bounds, users, weights)
         number, slot, scale = numbers[i], np.uint32(slots[i]), scales[i]
         if number < 0:
             continue
