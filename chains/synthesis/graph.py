@@ -10,7 +10,7 @@ from chains.kernels import kernel
 from chains.language.tokens import END, ROOT, START, UNKNOWN, Ids
 from chains.language.trie import Nodes, Probabilities
 from chains.synthesis.lexicon import LETTER, NOT_A_WORD, WORD, Flags, Lexicon
-from chains.synthesis.memory import remember
+from chains.synthesis.memory import remember, remember_briefly
 from chains.synthesis.request import Dials
 from chains.synthesis.voices import Floats, Voices
 
@@ -175,7 +175,12 @@ class Graph:
         return target if self.edges.probability[slice(*self.edges.first[target : target + 2])].any() else None
 
 
-graph_of = remember(Graph)
+_usual_graph, _tuned_graph = remember(Graph), remember_briefly(Graph)
+
+
+def graph_of(lexicon: Lexicon, dials: Dials, ending: Ending) -> Graph:
+    """A dial that is being turned leaves many graphs that no one will ask for again."""
+    return (_usual_graph if dials.temperature == dials.top_p == 1 else _tuned_graph)(lexicon, dials, ending)
 
 
 @kernel
@@ -183,12 +188,15 @@ def _normalise(first: Nodes, weights: Floats, faintest: float, odds: Probabiliti
     """Fill `odds` and `dice`, using up `weights`. No edge with any weight gets less than `faintest`."""
     for state in range(len(first) - 1):
         low, high = first[state], first[state + 1]
+        if high - low == 1:
+            odds[low], dice[low, 0], dice[low, 1] = weights[low] > 0, SIDES, low
+            continue
         total = 1e-300
         for edge in range(low, high):
             total += weights[edge]
         for edge in range(low, high):
-            odds[edge] = max(weights[edge] / total, faintest) if weights[edge] else 0.0
-            weights[edge] *= (high - low) / total
+            share = weights[edge] / total
+            odds[edge], weights[edge] = max(share, faintest * (weights[edge] > 0)), share * (high - low)
             dice[edge, 0], dice[edge, 1] = SIDES, edge
         giver = low
         while giver < high and weights[giver] < 1:

@@ -28,7 +28,7 @@ def _weigh(made: Any) -> int:
 
 
 _memory: LRUCache = LRUCache(_BYTES, getsizeof=_weigh)
-_guides: LRUCache = LRUCache(4)
+_latest: LRUCache = LRUCache(8)
 _turn = threading.Condition()
 
 
@@ -37,12 +37,12 @@ def remember(make: Maker) -> Maker:
 
 
 def remember_briefly(make: Maker) -> Maker:
-    """For what is large and serves one set of constraints, so that its memory is soon used again."""
-    return cast(Maker, cached(_guides, partial(hashkey, make), condition=_turn)(make))
+    """For what is large and serves one setting of the controls, so that its memory is soon used again."""
+    return cast(Maker, cached(_latest, partial(hashkey, make), condition=_turn)(make))
 
 
 def forget() -> None:
     """Let go of every chain that has generated, for instance because its file is to be deleted."""
     with _turn:
         _memory.clear()
-        _guides.clear()
+        _latest.clear()
