@@ -27,7 +27,7 @@ Indices = NDArray[np.int64]
 
 _WITHIN_WORK_TRUST = 0.5  # Passages of one work share their topic, so a test on them promises too much.
 _CHAIN_WEIGHTS = (np.log([120, 600]), np.array([1, 0.3]))  # By tokens: the chains help short texts most.
-_UNTESTED = 0.04  # The least doubt, for what no self-test sees: a change of genre or of period.
+_UNTESTED = 0.045  # The least doubt, for what no self-test sees: a change of genre or of period.
 _FOLD_PASSAGES = 5
 _UNLIKE = 0.6
 _ALIKE = 0.1
