@@ -1,7 +1,6 @@
 """The choices that define a chain."""
 
 from dataclasses import dataclass
-from math import inf
 
 from chains import limits
 from chains.errors import InputError
@@ -44,8 +43,9 @@ class Settings:
             return
         if self.smoothing not in ("dirichlet", "interpolated"):
             raise InputError("A strength applies only to dirichlet and interpolated smoothing.")
-        if not 0 < self.strength < (1 if self.smoothing == "interpolated" else inf):
-            raise InputError("The strength must be above 0, and for interpolated smoothing below 1.")
+        # Past these, probabilities vanish or overflow.
+        if not 1e-12 <= self.strength <= 1e12 or (self.smoothing == "interpolated" and self.strength >= 1):
+            raise InputError("The strength must be from 1e-12 to 1e12, and below 1 for interpolation.")
 
     @property
     def verbatim(self) -> bool:

@@ -13,7 +13,7 @@ GENERATE = {
     **{name: [1, MOST] for name in ("words", "sentences", "characters", "min_words", "max_characters")},
     **dict.fromkeys(("start", "end"), ODD),
     **{name: [[odd] for odd in ODD] for name in ("contain", "never")},
-    "settings": [{"smoothing": "dirichlet", "strength": strength} for strength in (TINY, HUGE)],
+    "settings": [{"smoothing": "dirichlet", "strength": strength} for strength in (TINY, 1e-12, 1e12, HUGE)],
 }
 MATRICES = [[[]], [[0]], [[None]], [[True]], [[[1]]], [["1/0"]], [[HUGE, HUGE], [TINY, 1]], [[10**400]]]
 
