@@ -36,7 +36,7 @@ class Counts:
         self.held = sparse.csr_array(
             (np.ones(len(numbers), np.int8), numbers, bounds.astype(np.int32)), shape
         )
-        self.holders = self._by_transition(layout.chunks)
+        self.holders = self._by_transition()
         self.frequency = np.diff(self.holders.indptr)
         rarity = (1 + np.log((1 + layout.chunks) / np.arange(1, layout.chunks + 2))) ** RARITY_POWER
         self.rarity = (np.rint(_RARITY_STEPS * rarity) / _RARITY_STEPS).astype(np.float32)[self.frequency]
@@ -47,8 +47,9 @@ class Counts:
         # Scaled so that a chunk's product with itself is about 1 in every view.
         self.rarity *= self.telling * self.frequency.sum() / max(1, self.rarity @ self.frequency)
 
-    def _by_transition(self, chunks: int) -> sparse.csc_array:
+    def _by_transition(self) -> sparse.csc_array:
         """The chunks, transposed. Slicing `held` would first copy them."""
+        chunks = self.layout.chunks
         bounds = self.held.indptr[: chunks + 1]
         arrays = (self.held.data[: bounds[-1]], self.held.indices[: bounds[-1]], bounds)
         return sparse.csr_array(arrays, (chunks, self.held.shape[1])).tocsc()

@@ -122,15 +122,11 @@ class Writer:
         ends = self._walk(automaton, NO_GUIDE, task)
         stages: list[tuple[int, int] | None] = [None] * any(wanted)
         stages += [(least, most)] * (least > 1 + self.gap or most < walk.LONGEST_SENTENCE)
-        large = (
-            len(self.graph.edges.token) > 10 * _PATIENCE
-        )  # Then the next guide costs more than many tries.
+        # On a large graph the next guide costs more than many tries.
+        patience = _GUIDED_PATIENCE if len(self.graph.edges.token) > 10 * _PATIENCE else _PATIENCE
         for bounds in stages:
             while len(ends) < sentences:  # A guide holds for one beginning alone.
-                step = task._replace(
-                    sentences=sentences - len(ends) if separate else 1,
-                    patience=_GUIDED_PATIENCE if large else _PATIENCE,
-                )
+                step = task._replace(sentences=sentences - len(ends) if separate else 1, patience=patience)
                 if not (found := self._walk(automaton, self._guide(wanted, in_turn, bounds), step)):
                     break
                 ends += found
